@@ -11,6 +11,9 @@ const WATCHER = systemActor("watcher");
 /** Objects that are applied together arrive one by one, so a reference is not reported the moment it dangles. */
 const UNRESOLVED_GRACE_MS = 10_000;
 
+/** These hold more than a revision's own memory, so they can be told only of the current one. */
+const DEPENDS_ON_THE_PRESENT = ["rollout.adopted", "promotion.requested"];
+
 /** `wakeAt` is when a fact that is held back becomes due. */
 export function invalidFacts(
   { cluster, rollout }: Snapshot,
@@ -33,11 +36,16 @@ export function invalidFacts(
   };
 }
 
-/** A revision can be replaced before a plan has told how it began and ended, so the last such one is still told of. */
+/**
+ * A revision can be replaced before the bus has taken word of how it began and ended, so the one before the current
+ * one, and the stable one, are still told of.
+ */
 export function predecessorFacts(release: Release): Fact[] {
-  const current = release.revisions.findLast((revision) => revision !== release.current);
-  const isOwn = ({ name }: Fact) => ["rollout.updated", "rollout.retried", "rollout.aborted"].includes(name);
-  return current && !current.saved?.completedAtMs ? releaseFacts({ ...release, current }, false).filter(isOwn) : [];
+  const others = release.revisions.filter((revision) => revision !== release.current);
+  return others
+    .filter((revision) => revision === release.stable || revision === others.at(-1))
+    .flatMap((current) => releaseFacts({ ...release, current }, current.saved?.completedAtMs !== undefined))
+    .filter(({ name }) => !DEPENDS_ON_THE_PRESENT.includes(name));
 }
 
 /** `isServing`: Services and routes are as planned, and the current revision's pods are there. */

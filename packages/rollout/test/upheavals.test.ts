@@ -216,6 +216,20 @@ test.each([
   expect(cluster.factsNamed("rollout.aborted")).toMatchObject([{ data: { revision: 2, attempt: 1 } }]);
 });
 
+test.each([
+  ["waits at its gate", (cluster) => cluster.release("c")],
+  ["has been replaced in its turn", (cluster) => cluster.release("c").settle().release("d")],
+  ["is a rollback", (cluster) => cluster.release("a")],
+])("a completion that the bus lost is told again when the next release %s", (_what, follow) => {
+  const cluster = waiting({ blueGreen }).grant().settle();
+  const ofB = () => [...cluster.facts.values()].filter(({ data }) => data.images[0] === "shop:b");
+  const told = ofB();
+  expect(told.map(({ name }) => name)).toEqual(["rollout.updated", "rollout.promoted", "rollout.completed"]);
+  follow(cluster).settle().facts.clear();
+  cluster.step();
+  expect(ofB()).toEqual(told);
+});
+
 test("when a promotion ends a route, the stable side turns before it gets the weight", () => {
   const cluster = new Cluster(pausedAt(50, { ...ROUTED, dynamicStableScale: true })).settle().policy({}).settle();
   const intoTheVoid = [];
