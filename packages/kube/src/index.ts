@@ -3,4 +3,4 @@ export { Elector, identityOf, NotLeading } from "./elector.ts";
 export { hasStatus, KubeError } from "./errors.ts";
 export { Informer, withoutManagedFields } from "./informer.ts";
 export * from "./types.ts";
-export { WorkQueue } from "./work-queue.ts";
+export { type Priority, WorkQueue } from "./work-queue.ts";

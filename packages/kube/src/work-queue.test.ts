@@ -14,12 +14,31 @@ function queueOf(work, concurrency = 1) {
   return { queue, ran, errors };
 }
 
-test("repeated keys are merged, and urgent ones go first", async () => {
+test("repeated keys are merged, and each goes at the highest priority that it was given", async () => {
   const { queue, ran } = queueOf(() => undefined);
+  for (const key of ["d", "b"]) queue.add(key, "idle");
   for (const key of ["a", "b", "a", "c"]) queue.add(key);
-  queue.add("c", { urgent: true });
+  queue.add("c", "urgent");
+  queue.add("c", "idle");
   queue.start();
-  await expect.poll(() => ran).toEqual(["c", "a", "b"]);
+  await expect.poll(() => ran).toEqual(["c", "a", "b", "d"]);
+});
+
+test("urgent work does not wait for routine work to end", async () => {
+  const { queue, ran } = queueOf(() => new Promise(() => {}));
+  queue.add("slow");
+  queue.start();
+  queue.add("routine");
+  queue.add("abort", "urgent");
+  await expect.poll(() => ran).toEqual(["slow", "abort"]);
+});
+
+test("what arrives during a sweep of idle keys does not wait for its end", async () => {
+  const { queue, ran } = queueOf((_key, turn) => void (turn === 1 && setImmediate(() => queue.add("changed"))), 32);
+  for (let key = 0; key < 100; key++) queue.add(String(key), "idle");
+  queue.start();
+  await expect.poll(() => ran.length).toBe(101);
+  expect(ran.indexOf("changed")).toBeLessThan(3);
 });
 
 test("a key that is added while it runs waits for itself, and delays no other", async () => {

@@ -3,7 +3,12 @@ import { backoffMs } from "@sluice/service";
 const RETRY = { firstMs: 20, maxMs: 10_000 };
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
+/** In the order of their turns. */
+const PRIORITIES = ["urgent", "routine", "idle"] as const;
+export type Priority = (typeof PRIORITIES)[number];
+
 export type WorkQueueOptions = {
+  /** Urgent work may take as many places again, so that it never waits for routine work to end. */
   concurrency: number;
   /** Resolves with the time (epoch milliseconds) at which the key should run again, if there is one. */
   work: (key: string) => Promise<number | undefined>;
@@ -13,31 +18,28 @@ export type WorkQueueOptions = {
 /** Runs each key at most once at a time, merges repeated requests, and retries failures with backoff. */
 export class WorkQueue {
   readonly #options: WorkQueueOptions;
-  readonly #urgent = new Set<string>();
-  readonly #routine = new Set<string>();
+  readonly #waiting = { urgent: new Set<string>(), routine: new Set<string>(), idle: new Set<string>() };
   readonly #running = new Map<string, Promise<void>>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
   readonly #failures = new Map<string, number>();
   #open = false;
+  #isFillDue = false;
 
   constructor(options: WorkQueueOptions) {
     this.#options = options;
   }
 
   get depth(): number {
-    return this.#urgent.size + this.#routine.size;
+    return PRIORITIES.reduce((depth, priority) => depth + this.#waiting[priority].size, 0);
   }
 
-  /** Keys added before `start` wait for it. Urgent keys go before all others. */
-  add(key: string, { urgent = false } = {}): void {
-    if (urgent) {
-      this.#routine.delete(key);
-      this.#urgent.add(key);
-    } else if (!this.#urgent.has(key)) {
-      this.#routine.add(key);
-    }
-    // Deferred, so that changes that arrive together are seen together.
-    queueMicrotask(() => this.#fill());
+  /** Keys added before `start` wait for it. A key that is waiting already keeps the higher of its priorities. */
+  add(key: string, priority: Priority = "routine"): void {
+    const present = PRIORITIES.find((other) => this.#waiting[other].has(key));
+    if (present && PRIORITIES.indexOf(present) <= PRIORITIES.indexOf(priority)) return;
+    if (present) this.#waiting[present].delete(key);
+    this.#waiting[priority].add(key);
+    this.#fillSoon();
   }
 
   start(): void {
@@ -53,17 +55,31 @@ export class WorkQueue {
     await Promise.all(this.#running.values());
   }
 
+  /** In the event loop's next turn, so that changes that arrive together are seen together, and the network is heard. */
+  #fillSoon(): void {
+    if (this.#isFillDue || !this.#open) return;
+    this.#isFillDue = true;
+    setImmediate(() => {
+      this.#isFillDue = false;
+      this.#fill();
+    });
+  }
+
   #fill(): void {
-    for (const waiting of [this.#urgent, this.#routine]) {
+    const { concurrency } = this.#options;
+    for (const priority of PRIORITIES) {
+      const waiting = this.#waiting[priority];
       for (const key of waiting) {
-        if (!this.#open || this.#running.size >= this.#options.concurrency) return;
+        if (!this.#open || this.#running.size >= (priority === "urgent" ? 2 : 1) * concurrency) return;
         if (this.#running.has(key)) continue;
         waiting.delete(key);
         const done = this.#run(key).then(() => {
           this.#running.delete(key);
-          this.#fill();
+          if (this.depth > 0) this.#fillSoon();
         });
         this.#running.set(key, done);
+        // Idle work seldom waits for anything, so much of it in one turn would hold up all else.
+        if (priority === "idle") return this.#fillSoon();
       }
     }
   }

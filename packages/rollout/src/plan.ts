@@ -1,5 +1,13 @@
 import type { DataOf, Fact, PromotionRequest, RolloutSummary } from "@sluice/events";
-import { imagesOf, type Problem, REPLICA_SETS, type RolloutStatus, SERVICES } from "@sluice/resources";
+import {
+  imagesOf,
+  type Problem,
+  REPLICA_SETS,
+  ROLLOUTS,
+  type Rollout,
+  type RolloutStatus,
+  SERVICES,
+} from "@sluice/resources";
 import { type Action, type Notice, update } from "./actions.ts";
 import { tidyRuns } from "./analysis-runs.ts";
 import { abortIfAsked } from "./attempt.ts";
@@ -23,18 +31,22 @@ import type { Snapshot } from "./snapshot.ts";
 import { type Reading, readRollout } from "./spec/read.ts";
 import { servicesOf } from "./spec/roles.ts";
 import { noticesOf } from "./status/notices.ts";
+import { differsOnlyInProgress } from "./status/progress.ts";
 import { statusOf, unmanagedStatus } from "./status/status.ts";
 import { guardStrayServices, strayServices } from "./stray-services.ts";
 import { mirrorActions, workloadActions } from "./upkeep.ts";
 
 /**
  * To carry out a plan: if `fence` is set, write the status first, conditionally, even if it is unchanged. Then do the
- * actions in order, stopping at the first that fails and is not dispensable, and plan again. Write the status once a plan has no actions.
+ * actions in order, stopping at the first that fails and is not dispensable, and plan again. Write the status once a
+ * plan has no actions.
  */
 export type Plan = {
   actions: Action[];
   fence: boolean;
   status: RolloutStatus | undefined;
+  /** The status would only tell how far the pods have got, so it need not be written at once. */
+  statusCanWait?: boolean;
   /** Events to record when `status` is written. */
   notices: Notice[];
   /** All that is true of the saved state. A fact has the same key in every plan that states it. */
@@ -131,6 +143,13 @@ function inSafeOrder(course: Course, { first, rest }: ReplicaSetActions, wait: W
   return confirmations.length > 0 ? withdrawals : [...withdrawals, ...first, ...rest, ...tidying];
 }
 
+/** A concurrent abort or edit has to win. Where the status has nothing to show first, a fresh read finds one as well. */
+function fenced(rollout: Rollout, actions: Action[], statusCanWait: boolean): Pick<Plan, "actions" | "fence"> {
+  return statusCanWait && actions.length > 0
+    ? { actions: [{ kind: "confirm", type: ROLLOUTS, object: rollout }, ...actions], fence: false }
+    : { actions, fence: true };
+}
+
 function driverOf({ strategy, stableHash }: Release): Driver {
   if (stableHash === NO_STABLE) return firstRevisionDriver;
   return strategy.blueGreen ? blueGreenDriver(strategy.blueGreen) : canaryDriver(strategy.canary ?? {});
@@ -183,16 +202,19 @@ function planRelease(opened: Release, { workload }: Reading): Plan {
     ...release.revisions.map((revision) => course.sizeOf(revision).scaleDownAtMs),
   ];
   const wakeAt = Math.min(...wakeTimes.filter((time) => time !== undefined).filter((time) => time > nowMs));
+  const notices = noticesOf(rollout.status ?? {}, status, {
+    revision: memory.revision,
+    answer: memory.answer?.id === current.saved?.answer?.id ? undefined : memory.answer?.message,
+    stepCount: strategy.canary?.steps?.length ?? 0,
+    rollback: memory.rollback,
+  });
+  const statusCanWait = notices.length === 0 && differsOnlyInProgress(rollout.status ?? {}, status);
+  const writes = actions.length > 0 || release.fence ? actions : chores();
   return {
-    actions: actions.length > 0 || release.fence ? actions : chores(),
-    fence: release.fence || isRising,
+    ...(release.fence || isRising ? fenced(rollout, writes, statusCanWait) : { actions: writes, fence: false }),
     status,
-    notices: noticesOf(rollout.status ?? {}, status, {
-      revision: memory.revision,
-      answer: memory.answer?.id === current.saved?.answer?.id ? undefined : memory.answer?.message,
-      stepCount: strategy.canary?.steps?.length ?? 0,
-      rollback: memory.rollback,
-    }),
+    statusCanWait,
+    notices,
     facts: [
       ...predecessorFacts(release),
       ...releaseFacts(release, isServing(course)),
@@ -200,7 +222,7 @@ function planRelease(opened: Release, { workload }: Reading): Plan {
       ...invalid.facts,
     ],
     // Only under an attempt that has been saved, and for a revision that the status shows, so that requests there count.
-    request: isSaved && rollout.status?.currentPodHash === current.hash ? wait.request : undefined,
+    request: isSaved && !release.fence && rollout.status?.currentPodHash === current.hash ? wait.request : undefined,
     awaitedRuns: wait.awaitedRuns.flatMap((slot) => {
       const record = memory.runs[slot];
       return record && !record.adopted

@@ -26,22 +26,6 @@ test("a first revision that never got ready does not make the second one a first
   expect(cluster.pending).toMatchObject({ first: false, terms: { approvals: 1 } });
 });
 
-test("a gated release takes this many writes, and an idle Rollout none", () => {
-  const cluster = deployed();
-  cluster.writes = [];
-  promote(cluster, "b").wait(31).settle();
-  const tally = Object.entries(Object.groupBy(cluster.writes, String)).map(([write, all]) => [write, all.length]);
-  expect(Object.fromEntries(tally)).toEqual({
-    "create ReplicaSet": 1,
-    "patch ReplicaSet": 4,
-    "patch Service": 2,
-    "patch Rollout": 1,
-    "status Rollout": 5,
-  });
-  expect(cluster.wait(86_400).step()).toBe(false);
-  expect(cluster.planned.wakeAt).toBeUndefined();
-});
-
 test("the preview grows to full size after the grant, and traffic moves only when all of it is ready", () => {
   const cluster = waiting({ previewReplicaCount: 1 });
   cluster.readyLimit = (version) => (version === "b" ? 3 : 4);

@@ -5,6 +5,8 @@ import { type Logger, pause } from "@sluice/service";
 
 const RETRY_MS = 1_000;
 const MOST_WAITING_PER_KEY = 200;
+/** Between one Rollout's old facts and the next one's, so that a fleet's do not stand in front of a new request. */
+const RETELL_GAP_MS = 20;
 
 type Channel = { said: Set<string>; waiting: Map<string, CloudEvent>; isSending: boolean; isStuck: boolean };
 
@@ -30,6 +32,10 @@ function outage(): AbortController {
 export class Announcer {
   readonly #options: Options;
   readonly #channels = new Map<string, Channel>();
+  /** The keys with nothing waiting but facts from before `#sinceMs`, which the bus has most likely had. */
+  readonly #toRetell = new Set<string>();
+  #sinceMs = Date.now();
+  #isRetelling = false;
   #outage = outage();
 
   constructor(options: Options) {
@@ -61,7 +67,9 @@ export class Announcer {
       channel.said.add(event.id);
       channel.waiting.set(event.id, event);
     }
-    if (!channel.isSending) void this.#send(key, channel);
+    if (channel.isSending || channel.waiting.size === 0) return;
+    if (channel.waiting.values().some(({ time }) => Date.parse(time) >= this.#sinceMs)) void this.#send(key, channel);
+    else void this.#retell(key);
   }
 
   /** Forgets having said anything but these, which bounds the memory. */
@@ -76,6 +84,7 @@ export class Announcer {
   reconnected(): void {
     this.#outage.abort();
     this.#outage = outage();
+    this.#sinceMs = Date.now();
     for (const key of this.#channels.keys()) this.retain(key, []);
   }
 
@@ -83,6 +92,20 @@ export class Announcer {
   backlog(key: string): { events: CloudEvent[]; isStuck: boolean } {
     const channel = this.#channels.get(key);
     return { events: [...(channel?.waiting.values() ?? [])], isStuck: channel?.isStuck ?? false };
+  }
+
+  async #retell(key: string): Promise<void> {
+    this.#toRetell.add(key);
+    if (this.#isRetelling) return;
+    this.#isRetelling = true;
+    for (const next of this.#toRetell) {
+      this.#toRetell.delete(next);
+      const channel = this.#channels.get(next);
+      if (!channel || channel.isSending || channel.waiting.size === 0) continue;
+      void this.#send(next, channel);
+      await pause(RETELL_GAP_MS, this.#options.ended);
+    }
+    this.#isRetelling = false;
   }
 
   async #send(key: string, channel: Channel): Promise<void> {

@@ -1,7 +1,7 @@
 import { sourceOf, toEvent } from "@sluice/events";
 import { Bus } from "@sluice/events/bus";
 import { KubeClient, keyOf } from "@sluice/kube";
-import { ANALYSIS_RUNS, ROLLOUTS, SERVICES } from "@sluice/resources";
+import { ROLLOUTS, SERVICES } from "@sluice/resources";
 import { FIELD_MANAGER, INDEXES } from "@sluice/rollout";
 import { electorFor, leaseNamespaceOf, Ownership, scopeOf } from "@sluice/scope";
 import { runService } from "@sluice/service";
@@ -15,6 +15,7 @@ import type { Leadership, Replica } from "./parts.ts";
 import { answerReviews } from "./reviews.ts";
 import { watcherSettings } from "./settings.ts";
 import { Term } from "./term.ts";
+import { priorityOfChange, priorityOfKind } from "./urgency.ts";
 import { answerWorkloads } from "./workload/answer.ts";
 
 /** An observer writes nothing, not even a Lease. What two of them say is the same, and is recorded once. */
@@ -52,8 +53,7 @@ await runService("watcher", watcherSettings, async (context) => {
     ignoresClusterPolicies: await ignoresClusterPolicies(context, client),
     log,
     stopping,
-    // A widened selector leaks traffic and a failed run has to abort, so both go before routine work.
-    wake: (key, type) => term?.wake(key, { urgent: type === SERVICES || type === ANALYSIS_RUNS }),
+    wake: (key, type) => term?.wake(key, priorityOfKind(type)),
   });
   const meters = new WatcherMetrics(metrics, () => term?.figures);
   const replica: Replica = {
@@ -83,7 +83,7 @@ await runService("watcher", watcherSettings, async (context) => {
     const { metadata } = next ?? previous ?? {};
     if (!metadata) return;
     attribution.of(keyOf(metadata), next);
-    term?.wake(keyOf(metadata), { urgent: next?.status?.abort === true && !previous?.status?.abort });
+    term?.wake(keyOf(metadata), priorityOfChange(next, previous));
   });
   // A Service may still carry the hash of a Rollout that is gone.
   cache.informer(SERVICES).onChange((service) => {

@@ -6,6 +6,7 @@ import type { Bystander } from "./bystander.ts";
 import { park, parkedEvents } from "./parking.ts";
 import type { Parts } from "./parts.ts";
 import { findingRecords, recordedRepairs, withRecord } from "./repair-record.ts";
+import { StatusPacer } from "./status-pacer.ts";
 import { targetOf } from "./writer.ts";
 
 /** A Rollout that has not settled by then goes to the back of the queue. */
@@ -29,6 +30,7 @@ function bringRunsAlong({ metadata: { uid, labels } }: Rollout, world: World): A
 export class Reconciler {
   readonly #parts: Parts;
   readonly #bystander: Bystander;
+  readonly #pacer = new StatusPacer();
   readonly #startedAtMs = Date.now();
 
   constructor(parts: Parts, bystander: Bystander) {
@@ -41,13 +43,17 @@ export class Reconciler {
     const learnt: Learnt = { createdRuns: [] };
     for (let rounds = 0; rounds < MOST_ROUNDS; rounds++) {
       const round = await this.#parts.cache.read(key, (world) => this.#plan(key, world, learnt));
-      if (round === "gone") return this.#bystander.cleanUpAfter(key);
-      if (round === "not ours") return undefined;
-      if (await this.#act(key, round, learnt)) continue;
+      if (typeof round === "string") {
+        this.#pacer.forget(key);
+        return round === "gone" ? this.#bystander.cleanUpAfter(key) : undefined;
+      }
+      const statusAtMs = this.#statusDueAtMs(key, round);
+      if (await this.#act(key, round, learnt, statusAtMs <= Date.now())) continue;
 
       this.#settle(key, round);
-      const { wakeAt } = round.planned;
-      return learnt.refusal ? Math.min(wakeAt ?? Infinity, Date.now() + RECHECK_MS) : wakeAt;
+      const recheckAtMs = learnt.refusal ? Date.now() + RECHECK_MS : Infinity;
+      const wakeAt = Math.min(round.planned.wakeAt ?? Infinity, statusAtMs, recheckAtMs);
+      return Number.isFinite(wakeAt) ? wakeAt : undefined;
     }
     throw new Error(`it had not settled after ${MOST_ROUNDS} plans`);
   }
@@ -90,10 +96,19 @@ export class Reconciler {
     return { snapshot, planned, chores, factIds: events.map(({ id }) => id) };
   }
 
+  /** Infinity if there is nothing to write. */
+  #statusDueAtMs(key: string, { snapshot, planned: { status, statusCanWait } }: Round): number {
+    const isChanged = status && !sameJson(status, snapshot.rollout.status);
+    if (isChanged && statusCanWait) return this.#pacer.dueAtMs(key, Date.now());
+    this.#pacer.forget(key);
+    return isChanged ? 0 : Infinity;
+  }
+
   /** Says whether anything was written or found outdated, and so whether to plan again. */
-  async #act(key: string, { snapshot: { rollout }, planned, chores }: Round, learnt: Learnt): Promise<boolean> {
-    const { actions, fence, status } = planned;
-    const writesStatus = fence || (actions.length === 0 && status && !sameJson(status, rollout.status));
+  async #act(key: string, { snapshot, planned, chores }: Round, learnt: Learnt, isStatusDue: boolean) {
+    const { rollout } = snapshot;
+    const { actions, fence } = planned;
+    const writesStatus = fence || (actions.length === 0 && isStatusDue);
     const shown = writesStatus ? await this.#writeStatus(key, rollout, planned) : rollout;
     if (!shown) return true;
 
@@ -115,7 +130,7 @@ export class Reconciler {
       await this.#reportFailure(key, shown, planned, refused.action, refused.error);
       throw refused.error;
     }
-    return Boolean(writesStatus) || actions.length > 0 || chores.length > 0;
+    return writesStatus || actions.length > 0 || chores.length > 0;
   }
 
   async #perform(key: string, rollout: Rollout, action: Action, learnt: Learnt): Promise<boolean> {

@@ -1,6 +1,6 @@
 import { subjectFilter } from "@sluice/events";
 import { consume } from "@sluice/events/bus";
-import { keyOf, NotLeading, refOf, WorkQueue } from "@sluice/kube";
+import { keyOf, NotLeading, type Priority, refOf, WorkQueue } from "@sluice/kube";
 import { ROLLOUTS, SERVICES } from "@sluice/resources";
 import { INDEXES } from "@sluice/rollout";
 import { covers, type Ownership, scopeSuffix } from "@sluice/scope";
@@ -14,6 +14,7 @@ import { Petitioner } from "./petitioner.ts";
 import { Reconciler } from "./reconciler.ts";
 import { Summaries } from "./summaries.ts";
 import { Tenure } from "./tenure.ts";
+import { priorityInSweep, priorityOfVerdict } from "./urgency.ts";
 import { isVerdict, Verdicts } from "./verdicts.ts";
 import { Writer } from "./writer.ts";
 
@@ -111,22 +112,22 @@ export class Term {
     };
   }
 
-  wake(key: string, options?: { urgent: boolean }): void {
-    this.#queue.add(key, options);
+  wake(key: string, priority?: Priority): void {
+    this.#queue.add(key, priority);
   }
 
   /** Wakes every name that a Rollout has, or that a Service or a summary still bears. */
   wakeAll(isAffected: (namespace: string | undefined) => boolean = () => true): void {
     const { cache, summaries } = this.#parts;
+    const rollouts = cache.informer(ROLLOUTS);
     const keys = [
-      ...cache
-        .informer(ROLLOUTS)
-        .all()
-        .map(({ metadata }) => keyOf(metadata)),
+      ...rollouts.all().map(({ metadata }) => keyOf(metadata)),
       ...cache.informer(SERVICES).all().flatMap(INDEXES.managedBy),
       ...Array.from(summaries.all(), ({ namespace, rollout: name }) => keyOf({ namespace, name })),
     ];
-    for (const key of keys) if (isAffected(refOf(key).namespace)) this.wake(key);
+    for (const key of new Set(keys)) {
+      if (isAffected(refOf(key).namespace)) this.wake(key, priorityInSweep(rollouts.get(refOf(key))));
+    }
   }
 
   /** For a clean stop: ends the work in hand, while the Lease is still held. */
@@ -173,7 +174,7 @@ export class Term {
         if (!isVerdict(event) || !covers(scope, event.data.namespace)) return;
         const key = keyOf({ namespace: event.data.namespace, name: event.data.rollout });
         verdicts.add(key, event);
-        this.wake(key, { urgent: true });
+        this.wake(key, priorityOfVerdict(event));
       },
     });
     bus.inEverySession(async () => {

@@ -1,0 +1,31 @@
+import { expect, onTestFinished, test } from "vitest";
+import { Announcer } from "./announcer.ts";
+
+function announcing() {
+  const published = [];
+  const term = new AbortController();
+  onTestFinished(() => term.abort());
+  const bus = { publish: async ({ id }) => void published.push(id) };
+  const announcer = new Announcer({ bus, log: console, ended: term.signal, maySpeak: () => true, onStuckChange() {} });
+  return { announcer, published };
+}
+const old = (id) => ({ id, time: "2020-01-01T00:00:00Z" });
+const fresh = (id) => ({ id, time: new Date().toISOString() });
+
+test("news goes before other Rollouts' old facts and after its own, and every fact is told once", async () => {
+  const { announcer, published } = announcing();
+  for (const key of ["a", "b", "c"]) announcer.say(key, [old(key)]);
+  announcer.say("c", [old("c"), fresh("news")]);
+  expect(published).toEqual(["a", "c", "news"]);
+  await expect.poll(() => announcer.waiting).toBe(0);
+  expect(published).toEqual(["a", "c", "news", "b"]);
+});
+
+test("after a reconnect a fact is told again", async () => {
+  const { announcer, published } = announcing();
+  announcer.say("a", [old("a")]);
+  await expect.poll(() => announcer.waiting).toBe(0);
+  announcer.reconnected();
+  announcer.say("a", [old("a")]);
+  await expect.poll(() => published).toEqual(["a", "a"]);
+});

@@ -1,0 +1,22 @@
+const WAIT_MS = { least: 1_000, most: 10_000 };
+/** The more statuses wait, the longer each does, which keeps a fleet's reports of progress to about 50 a second. */
+const MS_PER_WAITING = 20;
+
+/** Holds back a status that only tells how far the pods have got, since the next one often replaces it. */
+export class StatusPacer {
+  readonly #dueAtMs = new Map<string, number>();
+
+  /** When the status is due. Asking again does not put that off. */
+  dueAtMs(key: string, nowMs: number): number {
+    const waitMs = Math.min(Math.max(this.#dueAtMs.size * MS_PER_WAITING, WAIT_MS.least), WAIT_MS.most);
+    const known = this.#dueAtMs.get(key);
+    // The clock may have been set back.
+    const dueAtMs = known !== undefined && known <= nowMs + WAIT_MS.most ? known : nowMs + waitMs;
+    this.#dueAtMs.set(key, dueAtMs);
+    return dueAtMs;
+  }
+
+  forget(key: string): void {
+    this.#dueAtMs.delete(key);
+  }
+}

@@ -1,0 +1,38 @@
+import { expect, test } from "vitest";
+import { priorityInSweep, priorityOfChange, priorityOfVerdict } from "./urgency.ts";
+
+const rollout = (status, generation = 1) => ({
+  metadata: { generation },
+  status: { observedGeneration: "1", ...status },
+});
+const paused = { phase: "Paused", controllerPause: true, pauseConditions: [{ reason: "BlueGreenPause" }] };
+
+test.each([
+  ["granted", { approvals: [] }, "routine"],
+  ["granted", { approvals: [{ actor: "approver" }] }, "urgent"],
+  ["granted", { approvals: [], override: true }, "urgent"],
+  ["rejected", {}, "urgent"],
+  ["failed", {}, "urgent"],
+])("a promotion %s with %j is %s", (kind, data, priority) => {
+  expect(priorityOfVerdict({ type: `dev.sluice.promotion.${kind}`, data })).toBe(priority);
+});
+
+test.each([
+  ["an abort", { abort: true }, "urgent"],
+  ["a promote", { pauseConditions: undefined }, "urgent"],
+  ["a full promote", { promoteFull: true }, "urgent"],
+  ["another message", { message: "edited" }, "routine"],
+])("%s in the status", (_what, change, priority) => {
+  expect(priorityOfChange(rollout({ ...paused, ...change }), rollout(paused))).toBe(priority);
+});
+
+test.each([
+  ["a settled Rollout", rollout({ phase: "Healthy" }), "idle"],
+  ["one that was edited", rollout({ phase: "Healthy" }, 2), "routine"],
+  ["one at a gate", rollout(paused), "routine"],
+  ["one that someone has aborted", rollout({ ...paused, abort: true }), "urgent"],
+  ["one whose abort is done", rollout({ phase: "Degraded", abort: true }), "routine"],
+  ["one that is gone", undefined, "routine"],
+])("after a restart, %s", (_what, found, priority) => {
+  expect(priorityInSweep(found)).toBe(priority);
+});

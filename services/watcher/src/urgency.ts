@@ -1,0 +1,32 @@
+// What goes before routine work: whatever a person waits for, and whatever takes traffic away.
+import type { Priority, ResourceType } from "@sluice/kube";
+import { ANALYSIS_RUNS, type Rollout, type RolloutStatus, SERVICES } from "@sluice/resources";
+import type { Verdict } from "@sluice/rollout";
+
+const urgentIf = (isUrgent: unknown): Priority => (isUrgent ? "urgent" : "routine");
+
+/** A widened selector leaks traffic, and a failed run has to abort. */
+export const priorityOfKind = (type: ResourceType): Priority => urgentIf(type === SERVICES || type === ANALYSIS_RUNS);
+
+/** In a burst of automatic releases, every one has a grant that no person gave. */
+export const priorityOfVerdict = ({ type, data }: Verdict): Priority =>
+  urgentIf(type !== "dev.sluice.promotion.granted" || data.approvals.length > 0 || data.override || data.brokeGlass);
+
+const requestsIn = ({ abort, promoteFull, controllerPause, pauseConditions }: RolloutStatus = {}) => [
+  abort,
+  promoteFull,
+  controllerPause && !pauseConditions?.length,
+];
+
+export function priorityOfChange(next: Rollout | undefined, previous: Rollout | undefined): Priority {
+  const before = requestsIn(previous?.status);
+  return urgentIf(previous && requestsIn(next?.status).some((isAsked, at) => isAsked && !before[at]));
+}
+
+/** When every Rollout has to be looked at, those that nobody has changed can go last. */
+export function priorityInSweep(rollout: Rollout | undefined): Priority {
+  if (!rollout) return "routine";
+  const { metadata, status } = rollout;
+  if (status?.phase !== "Degraded" && requestsIn(status).some(Boolean)) return "urgent";
+  return status?.phase === "Healthy" && status.observedGeneration === String(metadata.generation) ? "idle" : "routine";
+}
