@@ -6,6 +6,7 @@ import { leftoversOf, plan, worldOf } from "./cores.ts";
 
 const SOURCE = sourceOf("watcher", "test");
 const REPEAT_MS = 15_000;
+const STATUS_WAIT_MS = 10_000;
 const keyOf = ({ type, object, manifest }) => `${type.kind}/${(object ?? manifest).metadata.name}`;
 
 /** An informer for each kind. Each lags by itself, and none goes back. */
@@ -60,6 +61,7 @@ export class Watcher {
   #basis;
   #isWoken = true;
   #wakeAtMs = Infinity;
+  #statusAtMs;
   #verdicts = [];
   #createdRuns = [];
   #said = new Set();
@@ -142,12 +144,15 @@ export class Watcher {
     for (const fact of planned.facts) this.#say(fact);
     if (planned.status && !planned.fence) this.#ask(planned, nowMs);
     this.#writes = [...writesOf(planned, rollout)];
+    const canWait = planned.statusCanWait && this.#writes.length > 0 && !planned.fence && planned.actions.length === 0;
+    this.#statusAtMs = canWait ? (this.#statusAtMs ?? namespace.nowMs + STATUS_WAIT_MS) : undefined;
+    if (this.#statusAtMs > namespace.nowMs) this.#writes = [];
     if (this.#writes.length > 0) return;
 
     this.#verdicts = verdicts.filter(({ data }) => data.promotionId === planned.promotionId);
     this.#createdRuns = [];
     // A timer runs on elapsed time, whatever the clock does meanwhile.
-    this.#wakeAtMs = namespace.nowMs + (planned.wakeAt ?? Infinity) - nowMs;
+    this.#wakeAtMs = Math.min(namespace.nowMs + (planned.wakeAt ?? Infinity) - nowMs, this.#statusAtMs ?? Infinity);
     if (planned.summary) bucket.set("shop", planned.summary);
     referee.settled(this.#basis);
   }
