@@ -8,8 +8,19 @@ import {
   type Value,
 } from "@sluice/conditions";
 import type { Measurement, Metric } from "@sluice/resources";
-import type { Reading } from "./providers/session.ts";
 import { clip, mask } from "./text.ts";
+
+/** What a provider found. */
+export type Reading = {
+  result: Value;
+  /** What to show and to search for missing data, where that is only a part of `result`. */
+  data?: Value;
+  /** The measurement's `value`, where Argo writes it in a form of its own. */
+  text?: string;
+  /** For a result that is not empty and yet holds no data. */
+  isEmpty?: boolean;
+  metadata?: Record<string, string>;
+};
 
 const SHOWN_BYTES = 200;
 

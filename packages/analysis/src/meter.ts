@@ -1,15 +1,15 @@
 import { Outbound } from "@sluice/outbound";
 import type { Argument, Measurement, Metric } from "@sluice/resources";
 import { MeasurementError, maskedMetric, type ReadSecret, resolveMetric } from "./arguments.ts";
-import { grade } from "./grade.ts";
+import { grade, type Reading } from "./grade.ts";
 import { readCloudWatch } from "./providers/cloud-watch.ts";
 import { Credentials } from "./providers/credentials.ts";
 import { readDatadog } from "./providers/datadog.ts";
 import { readNewRelic } from "./providers/new-relic.ts";
 import { readPrometheus } from "./providers/prometheus.ts";
-import { type Reading, Session } from "./providers/session.ts";
+import { Session } from "./providers/session.ts";
+import type { ProviderSettings } from "./providers/settings.ts";
 import { readWeb } from "./providers/web.ts";
-import type { ProviderSettings } from "./settings.ts";
 import { clip, mask, presentable } from "./text.ts";
 
 export type MeterRequest = { source: Metric; args: Argument[]; readSecret: ReadSecret; signal?: AbortSignal };

@@ -1,3 +1,4 @@
+// oxlint-disable-next-line no-restricted-imports -- Only to load re2js late.
 import { createRequire } from "node:module";
 import type * as Re2 from "re2js";
 import { fail } from "./errors.ts";

@@ -11,7 +11,7 @@ import { freePort, startNats } from "@sluice/local-stack";
 import { startSlackApp, startSlackStandIn } from "@sluice/local-stack/slack";
 import { Registry, silentLogger } from "@sluice/service";
 import { afterAll, beforeAll, test } from "vitest";
-import { sample } from "./sample-events.ts";
+import { sample } from "../test/sample-events.ts";
 
 const DAY_MS = 86_400_000;
 const folder = mkdtempSync(join(tmpdir(), "sluice-notifier-"));

@@ -1,8 +1,9 @@
 import { type ProviderSpec, parseDurationMs } from "@sluice/resources";
 import { z } from "zod";
 import { MeasurementError } from "../arguments.ts";
+import type { Reading } from "../grade.ts";
 import { endpointOf, regionOf, signForAws } from "./aws.ts";
-import type { Reading, Session } from "./session.ts";
+import type { Session } from "./session.ts";
 
 type CloudWatch = ProviderSpec<"cloudWatch">;
 

@@ -2,7 +2,8 @@ import type { OutboundRequest } from "@sluice/outbound";
 import { type ProviderSpec, parseDurationMs } from "@sluice/resources";
 import { z } from "zod";
 import { MeasurementError, secretKey } from "../arguments.ts";
-import { JSON_BODY, type Reading, type Session, urlUnder } from "./session.ts";
+import type { Reading } from "../grade.ts";
+import { JSON_BODY, type Session, urlUnder } from "./session.ts";
 
 type Datadog = ProviderSpec<"datadog">;
 type Call = { address: string; request: Omit<OutboundRequest, "url">; fromMs: number; toMs: number };

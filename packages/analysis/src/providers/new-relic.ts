@@ -2,7 +2,8 @@ import type { Value } from "@sluice/conditions";
 import type { ProviderSpec } from "@sluice/resources";
 import { z } from "zod";
 import { MeasurementError, secretKey } from "../arguments.ts";
-import { JSON_BODY, type Reading, type Session } from "./session.ts";
+import type { Reading } from "../grade.ts";
+import { JSON_BODY, type Session } from "./session.ts";
 
 const DEFAULT_TIMEOUT_S = 5;
 /** New Relic ends the query itself at its timeout. This leaves it time to say so. */

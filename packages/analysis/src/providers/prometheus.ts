@@ -2,8 +2,9 @@ import { evaluateTime } from "@sluice/conditions";
 import { type ProviderSpec, parseDurationMs } from "@sluice/resources";
 import { z } from "zod";
 import { MeasurementError } from "../arguments.ts";
+import type { Reading } from "../grade.ts";
 import { sendAuthenticated } from "./authenticate.ts";
-import { FORM, parseJson, type Reading, type Session, urlUnder } from "./session.ts";
+import { FORM, parseJson, type Session, urlUnder } from "./session.ts";
 
 const DEFAULT_TIMEOUT_S = 30;
 /** Proxies refuse longer ones, so a longer query goes in a POST. */

@@ -1,25 +1,12 @@
-import type { Value } from "@sluice/conditions";
 import type { Outbound, OutboundRequest, OutboundResponse } from "@sluice/outbound";
 import type { z } from "zod";
 import { MeasurementError, type ReadSecret } from "../arguments.ts";
-import type { ProviderSettings } from "../settings.ts";
 import { clip, mask } from "../text.ts";
 import type { Credentials } from "./credentials.ts";
+import type { ProviderSettings } from "./settings.ts";
 
 const MAX_ANSWER_BYTES = 2 * 1024 * 1024;
 const EXCERPT_BYTES = 300;
-
-/** What a provider found. */
-export type Reading = {
-  result: Value;
-  /** What to show and to search for missing data, where that is only a part of `result`. */
-  data?: Value;
-  /** The measurement's `value`, where Argo writes it in a form of its own. */
-  text?: string;
-  /** For a result that is not empty and yet holds no data. */
-  isEmpty?: boolean;
-  metadata?: Record<string, string>;
-};
 
 type Options = {
   outbound: Outbound;

@@ -1,8 +1,9 @@
 import type { Value } from "@sluice/conditions";
 import { type ProviderSpec, parseJsonPath } from "@sluice/resources";
 import { MeasurementError } from "../arguments.ts";
+import type { Reading } from "../grade.ts";
 import { sendAuthenticated } from "./authenticate.ts";
-import { JSON_BODY, parseJson, type Reading, type Session } from "./session.ts";
+import { JSON_BODY, parseJson, type Session } from "./session.ts";
 
 const DEFAULT_TIMEOUT_S = 10;
 const WHOLE_BODY = "{$}";

@@ -1,6 +1,6 @@
 import { readSubscriptions } from "@sluice/resources";
 import { expect, test } from "vitest";
-import { sample } from "../sample-events.ts";
+import { sample } from "../../test/sample-events.ts";
 import { channelRoutes, subscriberRoutes } from "./routes.ts";
 
 const channel = (spec, more) => ({

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { sample } from "../sample-events.ts";
+import { sample } from "../../test/sample-events.ts";
 import { fold, noticeOfCard } from "./card.ts";
 import { slackMessage } from "./message.ts";
 

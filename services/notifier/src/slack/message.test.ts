@@ -1,8 +1,8 @@
 import { startSlackStandIn } from "@sluice/local-stack/slack";
 import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
+import { sample } from "../../test/sample-events.ts";
 import { isNoteworthy, noticeFor } from "../notice.ts";
-import { sample } from "../sample-events.ts";
 import { slackMessage } from "./message.ts";
 import { literal } from "./text.ts";
 

@@ -1,0 +1,91 @@
+// The linter's rules about the direction of imports, tried on a small tree with the real settings.
+import { spawnSync } from "node:child_process";
+import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { beforeAll, expect, test } from "vitest";
+
+const ROOT = join(import.meta.dirname, "../..");
+const RESTRICTED = ["eslint(no-restricted-imports)"];
+const services = readdirSync(join(ROOT, "services"));
+
+// Each import is tried in a file of its own, in that folder.
+const refused = [
+  ...services.map((service) => ["packages/cli/src", `@sluice/${service}/src/main.ts`]),
+  ...services.map((service) => ["test/e2e", `@sluice/${service}`]),
+  ["services/watcher/src", "../../audit/src/store.ts"],
+  ["packages/cli/src", "../../../services/audit/src/store.ts"],
+  ["packages/cli/src", "../../kube/src/client.ts"],
+  ["packages/cli/src", "../../../test/support/stack.ts"],
+  ["test/e2e", "../../packages/kube/src/client.ts"],
+  ["packages/rollout/src", "node:fs"],
+  ["packages/rollout/src", "@sluice/kube"],
+  ["packages/rollout/src", "../../kube/src/client.ts"],
+  ["packages/sync/src/operation", "@sluice/events/bus"],
+  ["packages/conditions/src", "node:child_process"],
+  ["packages/chain/src", "@sluice/database"],
+  ["packages/analysis/src", "@sluice/outbound"],
+  ["packages/analysis/src", "./providers/web.ts"],
+  ["packages/events/src", "./bus/index.ts"],
+  ["services/promotion-gate/src/core", "pg"],
+  ["services/promotion-gate/src/core", "../store/ledger.ts"],
+  ["services/promotion-gate/src/core", "@sluice/audit"],
+];
+const allowed = [
+  ["services/watcher/src", "@sluice/kube"],
+  ["packages/rollout/src/canary", "../services.ts"],
+  ["packages/rollout/src", "@sluice/kube/types"],
+  ["packages/analysis/src/providers", "@sluice/outbound"],
+  ["services/promotion-gate/src/core", "./holds.ts"],
+  ["test/e2e", "../../packages/rollout/test/namespace.ts"],
+];
+
+const fileOf = (folder, source) => `${folder}/${source.replace(/\W/g, "_")}.ts`;
+const importing = (source) => `export { x } from "${source}";\n`;
+
+const files = {
+  ...Object.fromEntries(
+    [...refused, ...allowed].map(([folder, source]) => [fileOf(folder, source), importing(source)]),
+  ),
+  "packages/kube/src/egg.ts": importing("./hen.ts"),
+  "packages/kube/src/hen.ts": importing("./egg.ts"),
+  "packages/rollout/src/fetching.ts": "export const x = () => fetch('/');\n",
+  "services/promotion-gate/src/core/setting.ts": "export const x = process.env;\n",
+};
+
+let rulesBrokenBy;
+
+beforeAll(() => {
+  const tree = mkdtempSync(join(tmpdir(), "sluice-lint-"));
+  copyFileSync(join(ROOT, ".oxlintrc.json"), join(tree, ".oxlintrc.json"));
+  for (const [file, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(tree, file)), { recursive: true });
+    writeFileSync(join(tree, file), text);
+  }
+  const oxlint = join(ROOT, "node_modules/oxlint/bin/oxlint");
+  const { stdout } = spawnSync(process.execPath, [oxlint, "--format", "json"], { cwd: tree, encoding: "utf8" });
+  rmSync(tree, { recursive: true });
+  const { diagnostics } = JSON.parse(stdout);
+  rulesBrokenBy = (file) => [
+    ...new Set(diagnostics.filter(({ filename }) => filename === file).map(({ code }) => code)),
+  ];
+}, 120_000);
+
+test.each(refused)("%s may not import %s", (folder, source) => {
+  expect(rulesBrokenBy(fileOf(folder, source))).toEqual(RESTRICTED);
+});
+
+test.each(allowed)("%s may import %s", (folder, source) => {
+  expect(rulesBrokenBy(fileOf(folder, source))).toEqual([]);
+});
+
+test("imports may not form a cycle", () => {
+  expect(rulesBrokenBy("packages/kube/src/egg.ts")).toContain("import(no-cycle)");
+});
+
+test.each(["packages/rollout/src/fetching.ts", "services/promotion-gate/src/core/setting.ts"])(
+  "%s may not reach the world through a global",
+  (file) => {
+    expect(rulesBrokenBy(file)).toEqual(["eslint(no-restricted-globals)"]);
+  },
+);
