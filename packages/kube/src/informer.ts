@@ -2,6 +2,7 @@ import { addAbortListener } from "node:events";
 import { backoffMs, type Logger, messageOf, pause } from "@sluice/service";
 import type { KubeClient, Selection } from "./client.ts";
 import { hasStatus } from "./errors.ts";
+import { shareParts } from "./share.ts";
 import { type Indexers, Store } from "./store.ts";
 import type { KubeObject, ResourceType } from "./types.ts";
 
@@ -18,6 +19,8 @@ export type InformerOptions<T> = Selection & {
   indexers?: Indexers<T>;
   /** Trims each object before it is cached. By default `managedFields` is dropped. */
   slim?: (object: T) => T;
+  /** The index under which a new object finds a cached one that is much like it. */
+  likeness?: string;
   /**
    * Counts a kind that the cluster does not serve as empty, and keeps trying. With `true`, so does one that may not be
    * read.
@@ -75,7 +78,15 @@ export class Informer<T extends KubeObject> extends Store<T> {
   }
 
   override record(object: T): void {
-    super.record(this.#slim(object));
+    super.record(this.#compact(object));
+  }
+
+  /** `neighbour` came before it in a list, which is sorted by name. */
+  #compact(object: T, neighbour?: T): T {
+    const { likeness = "", indexers } = this.#options;
+    const [kin] = indexers?.[likeness]?.(object) ?? [];
+    const similar = this.get(object.metadata) ?? neighbour ?? (kin && this.by(likeness, kin).at(-1));
+    return shareParts(this.#slim(object), similar);
   }
 
   async #run(feed: Feed, signal: AbortSignal): Promise<void> {
@@ -130,7 +141,7 @@ export class Informer<T extends KubeObject> extends Store<T> {
     const objects: T[] = [];
     let version = 0;
     for await (const page of this.#client.pages(this.type, this.#selection(feed), signal)) {
-      objects.push(...page.items.map(this.#slim));
+      for (const item of page.items) objects.push(this.#compact(item, objects.at(-1)));
       version = Number(page.resourceVersion);
     }
     this.replaceAll(feed.namespace, objects, version);
@@ -141,7 +152,7 @@ export class Informer<T extends KubeObject> extends Store<T> {
     const { watchSeconds } = this.#options;
     const events = this.#client.watch(this.type, this.#selection(feed), String(version), signal, watchSeconds);
     for await (const { type, object } of events) {
-      if (type !== "BOOKMARK") this.observe(this.#slim(object), type === "DELETED");
+      if (type !== "BOOKMARK") this.observe(this.#compact(object), type === "DELETED");
       version = Math.max(version, Number(object.metadata.resourceVersion));
       this.reached.set(feed.namespace, version);
     }

@@ -150,6 +150,7 @@ export class ClusterCache {
       log,
       namespaces,
       indexers: INDEXES,
+      likeness: "owner",
       slim: slimmerOf(type),
       labelSelector: type === REPLICA_SETS || type === PODS ? POD_HASH_LABEL : undefined,
       optional: this.#optionality(type),
