@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { nonEmpty, stringMap } from "./fields.ts";
+import { type Problem, parseWith, problem } from "./problems.ts";
 
 const requirement = z.strictObject({
   key: nonEmpty,
@@ -12,6 +13,23 @@ export const labelSelector = z.strictObject({
   matchExpressions: z.array(requirement).optional(),
 });
 export type LabelSelector = z.output<typeof labelSelector>;
+
+/** `In` with no values would select nothing, and the policy would hold nothing without saying so. */
+export const checkSelector = (field: string, selector: LabelSelector | undefined): Problem[] =>
+  (selector?.matchExpressions ?? []).flatMap(({ operator, values = [] }, index) => {
+    const path = [field, "matchExpressions", index, "values"];
+    const needsValues = operator === "In" || operator === "NotIn";
+    if (needsValues === values.length > 0) return [];
+    return needsValues
+      ? problem("required", path, `is required with ${operator}. Add a value.`)
+      : problem("invalid", path, `has no meaning with ${operator}. Remove it.`);
+  });
+
+/** Gives nothing for a selector with any fault. A policy then selects everything, so that it holds and says why. */
+export function soundSelector(written: unknown): LabelSelector | undefined {
+  const { value } = parseWith(labelSelector, written);
+  return checkSelector("selector", value).length === 0 ? value : undefined;
+}
 
 export function selects(
   { matchLabels, matchExpressions }: LabelSelector,

@@ -1,5 +1,5 @@
 import { closest } from "fastest-levenshtein";
-import { checkSelector } from "../policy/read.ts";
+import { checkSelector } from "../label-selector.ts";
 import { type Parsed, type Problem, parseWith, problem, under } from "../problems.ts";
 import { type ChannelSpec, channelSpec } from "./spec.ts";
 

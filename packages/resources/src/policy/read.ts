@@ -1,20 +1,9 @@
-import type { LabelSelector } from "../label-selector.ts";
+import { checkSelector, type LabelSelector } from "../label-selector.ts";
 import { type Parsed, type Problem, parseWith, problem, under } from "../problems.ts";
 import { checkFreeze } from "./freeze.ts";
 import { CLUSTER_POLICIES, clusterPolicySpec, type PolicySpec, policySpec } from "./spec.ts";
 
-export type AnyPolicySpec = PolicySpec & { namespaceSelector?: LabelSelector };
-
-/** `In` with no values would select nothing, and the policy would hold nothing without saying so. */
-export const checkSelector = (field: string, selector: LabelSelector | undefined): Problem[] =>
-  (selector?.matchExpressions ?? []).flatMap(({ operator, values = [] }, index) => {
-    const path = [field, "matchExpressions", index, "values"];
-    const needsValues = operator === "In" || operator === "NotIn";
-    if (needsValues === values.length > 0) return [];
-    return needsValues
-      ? problem("required", path, `is required with ${operator}. Add a value.`)
-      : problem("invalid", path, `has no meaning with ${operator}. Remove it.`);
-  });
+type AnyPolicySpec = PolicySpec & { namespaceSelector?: LabelSelector };
 
 function checkApprovals({ approvals, analysis, require }: PolicySpec): Problem[] {
   const required = approvals ? (approvals.required ?? 1) : 0;

@@ -5,20 +5,19 @@ import {
   CLUSTER_POLICIES,
   describeProblem,
   freezeAt,
-  labelSelector,
   NAMESPACES,
   POLICIES,
   type Policy,
-  parseWith,
   ROLLOUTS,
   readPolicy,
   selects,
+  soundSelector,
 } from "@sluice/resources";
 import type { Nearby } from "../core/asking.ts";
 
 /** A selector that is left out or broken selects everything. */
 const passes = (selector: unknown, labels: Record<string, string> | undefined): boolean =>
-  selects(parseWith(labelSelector, selector ?? {}).value ?? {}, labels);
+  selects(soundSelector(selector) ?? {}, labels);
 
 function read(policy: Policy): Nearby["policy"] {
   const { name, namespace, uid, generation = 0 } = policy.metadata;
