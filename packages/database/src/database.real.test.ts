@@ -45,6 +45,28 @@ test("a failed transaction leaves nothing, and its error is not taken for an out
 });
 
 test.each([
+  ["ends", async () => {}],
+  ["reads on", (db) => db.execute(sql`select 1`)],
+])("a statement that was only sent fails its transaction with its own error, if the work %s", async (_what, rest) => {
+  const twice = database.transaction((db, send) => {
+    send(insert(db, "a"));
+    send(insert(db, "a"));
+    return rest(db);
+  });
+  await expect(twice).rejects.toMatchObject({ code: "23505" });
+  expect(await count()).toBe(0);
+});
+
+test("a statement that fails before it reaches Postgres commits nothing", async () => {
+  const half = database.transaction(async (db, send) => {
+    await insert(db, "a");
+    send(Promise.reject(new TypeError("not a value")));
+  });
+  await expect(half).rejects.toThrow(TypeError);
+  expect(await count()).toBe(0);
+});
+
+test.each([
   ["frozen", "freeze", "thaw"],
   ["killed", "kill", "start"],
 ])(

@@ -1,9 +1,10 @@
 import { backoffMs, type Logger, messageOf, pause, UserError } from "@sluice/service";
 import { sql } from "drizzle-orm";
-import { drizzle, type NodePgDatabase } from "drizzle-orm/node-postgres";
-import { Client, type ClientConfig, Pool } from "pg";
+import { drizzle } from "drizzle-orm/node-postgres";
+import { Client, type ClientConfig, Pool, type PoolClient } from "pg";
 import { DatabaseUnavailable, explain, isDenied, isSchemaMissing, unwrap } from "./errors.ts";
 import { type Migrations, migrate } from "./migrate.ts";
+import { gather, prepared, type Queries } from "./statements.ts";
 
 const TIMEOUT_MS = 3_000;
 const RETRY = { firstMs: 100, maxMs: 2_000 };
@@ -13,8 +14,10 @@ const BEGIN = sql.raw(`begin isolation level read committed;
   set local statement_timeout = ${TIMEOUT_MS};
   set local idle_in_transaction_session_timeout = ${2 * TIMEOUT_MS};
   select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') = 'off'`);
+const COMMIT = sql.raw("commit");
 
-export type Queries = NodePgDatabase;
+/** Takes a statement whose answer the work does not need. If it fails, so does the transaction. */
+export type Send = (statement: PromiseLike<unknown>) => void;
 
 export type DatabaseOptions = Migrations & { url: string; log: Logger };
 
@@ -23,6 +26,7 @@ export class Database {
   readonly #options: DatabaseOptions;
   readonly #connection: ClientConfig;
   readonly #pool: Pool;
+  readonly #queries = new WeakMap<PoolClient, Queries>();
   readonly #closing = new AbortController();
   #migrated = false;
 
@@ -35,8 +39,9 @@ export class Database {
       keepAlive: true,
       keepAliveInitialDelayMillis: 10_000,
     };
-    // One connection stays open, so that an approval after a quiet spell does not wait for a new one.
-    this.#pool = new Pool({ ...this.#connection, query_timeout: TIMEOUT_MS, min: 1, idleTimeoutMillis: 60_000 });
+    // A few connections stay open, so that an approval after a quiet spell does not wait for a new one.
+    const pooling = { min: 3, idleTimeoutMillis: 60_000 };
+    this.#pool = new Pool({ ...this.#connection, ...pooling, query_timeout: TIMEOUT_MS, pipeline: true });
     // A broken connection fails the query that uses it. Unheard, the same error would end the process.
     this.#pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
     void this.#migrate();
@@ -48,8 +53,10 @@ export class Database {
     const client = await this.#pool.connect().catch((error: unknown) => {
       throw new DatabaseUnavailable(error);
     });
+    const db = this.#queries.get(client) ?? drizzle(client);
+    this.#queries.set(client, db);
     try {
-      const result = await work(drizzle(client));
+      const result = await work(db);
       client.release();
       return result;
     } catch (error) {
@@ -60,11 +67,21 @@ export class Database {
     }
   }
 
-  transaction<T>(work: (db: Queries) => PromiseLike<T>): Promise<T> {
+  transaction<T>(work: (db: Queries, send: Send) => PromiseLike<T>): Promise<T> {
     return this.run(async (db) => {
-      await db.execute(BEGIN);
-      const result = await work(db);
-      await db.execute(sql`commit`);
+      const sent: PromiseLike<unknown>[] = [];
+      // The first failure is the cause. Of all that follows it, Postgres says only that the transaction is aborted.
+      const failure = Promise.withResolvers<never>();
+      const send: Send = (statement) => void sent.push(statement.then(undefined, failure.reject));
+      async function workAndWait(): Promise<T> {
+        gather(db);
+        send(db.execute(BEGIN));
+        const result = await work(db, send);
+        await Promise.all(sent);
+        return result;
+      }
+      const result = await Promise.race([failure.promise, workAndWait()]);
+      await db.execute(COMMIT);
       return result;
     });
   }
@@ -108,7 +125,11 @@ export class Database {
   }
 }
 
+const takeLock = prepared((db) =>
+  db.select({ taken: sql`true` }).from(sql`pg_advisory_xact_lock(hashtextextended(${sql.placeholder("name")}, 0))`),
+);
+
 /** Waits for a lock that is held until the transaction ends. */
 export async function lock(db: Queries, name: string): Promise<void> {
-  await db.execute(sql`select pg_advisory_xact_lock(hashtextextended(${`sluice.${name}`}, 0))`);
+  await takeLock(db, { name: `sluice.${name}` });
 }
