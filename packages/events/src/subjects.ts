@@ -12,6 +12,8 @@ export function subjectOf(event: CloudEvent, prefix = EVENTS.prefix): string {
   return [prefix, ...[cluster, speaker, namespace, name].map(escapeToken), nameOf(event)].join(".");
 }
 
-/** Matches events by cluster and by name. A part that is left out, or is `*`, matches any. */
-export const subjectFilter = ({ cluster = "*", name = "*.*" }: { cluster?: string; name?: string } = {}): string =>
-  `${EVENTS.prefix}.${cluster}.*.*.*.${name}`;
+type Filter = { cluster?: string; speaker?: "cluster" | "central" | "*"; name?: string };
+
+/** Matches events by cluster, speaker and name. A part that is left out, or is `*`, matches any. */
+export const subjectFilter = ({ cluster = "*", speaker = "*", name = "*.*" }: Filter = {}): string =>
+  `${EVENTS.prefix}.${cluster}.${speaker}.*.*.${name}`;

@@ -55,7 +55,7 @@ export class Bucket<T> {
     using reader = await this.#reader(session, pattern);
     const ended = until ? AbortSignal.any([session.ended, until]) : session.ended;
     let count = 0;
-    for await (const batch of pullBatches(session, reader, WATCH_BATCH, ended)) {
+    for await (const batch of pullBatches(session, reader, { size: WATCH_BATCH }, ended)) {
       for (const message of batch) {
         if (message.info.deliverySequence !== ++count) throw new Error("a change was lost on its way from NATS");
         yield this.#decode(message) ?? { key: message.subject.slice(this.#prefix.length) };

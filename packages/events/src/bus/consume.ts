@@ -97,7 +97,7 @@ export function consume(bus: Bus, { durable, filter, from, ordered, handle, unti
   });
   bus.inEverySession(async (session) => {
     await ensureConsumer(session);
-    for await (const batch of pullBatches(session, { stream: feed.name, consumer: durable }, BATCH_SIZE)) {
+    for await (const batch of pullBatches(session, { stream: feed.name, consumer: durable }, { size: BATCH_SIZE })) {
       for (const message of batch) await deliver(message);
     }
   }, until);

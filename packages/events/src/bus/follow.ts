@@ -8,7 +8,7 @@ import type { Message } from "./message.ts";
 import { blamesTheEvent, POISON_TRIES } from "./poison.ts";
 import { isInStream, positionOf, samePosition } from "./position.ts";
 import { passingReader } from "./provision.ts";
-import { pullBatches } from "./pull.ts";
+import { type Batching, pullBatches } from "./pull.ts";
 import type { Session } from "./session.ts";
 import { EVENT_STREAM } from "./streams.ts";
 
@@ -21,9 +21,13 @@ export type Batch = (stored: StreamPosition | undefined) => { events: CloudEvent
 export type FollowerOptions = {
   name: string;
   batchSize: number;
+  patienceMs?: Batching["patienceMs"];
   position: () => Promise<StreamPosition | undefined>;
-  /** In one transaction, under a lock that replicas share: read the position, open the batch, store both. */
-  store: (batch: Batch) => Promise<void>;
+  /**
+   * In one transaction, under a lock that replicas share: read the position, open the batch, store both.
+   * `heard` is all that the batch may turn out to hold, for what has to be done before the lock is taken.
+   */
+  store: (batch: Batch, heard: CloudEvent[]) => Promise<void>;
   /** Throws for an event that this reader cannot take, which is then set aside. */
   check?: (event: CloudEvent) => void;
   onCaughtUp?: () => void;
@@ -77,14 +81,14 @@ export class Follower {
     this.#sequence = delivered.stream_seq;
     if (num_pending === 0) this.#markCaughtUp(session);
 
+    const { batchSize: size, patienceMs } = this.#options;
     const failed = new AbortController();
     const source = { stream: EVENT_STREAM, consumer: name };
     const until = AbortSignal.any([ended, failed.signal]);
     let storing = Promise.resolve();
     try {
       let count = 0;
-      // A batch is whatever has arrived, so nothing waits for one to fill.
-      for await (const messages of pullBatches(session, source, this.#options.batchSize, until)) {
+      for await (const messages of pullBatches(session, source, { size, patienceMs }, until)) {
         const entries: Entry[] = [];
         for (const message of messages) {
           if (message.info.deliverySequence !== ++count) throw new Error("a message was lost on its way from NATS");
@@ -118,7 +122,8 @@ export class Follower {
     const { name, store } = this.#options;
     try {
       const received = entries.flatMap(({ event, message }) => (event ? { event, message } : []));
-      await this.#bus.traced(received, () => store(batchOf(from, entries)));
+      const heard = received.map(({ event }) => event);
+      await this.#bus.traced(received, () => store(batchOf(from, entries), heard));
     } catch (error) {
       const [first] = entries;
       if (!blamesTheEvent(error) || !first) throw error;
@@ -129,7 +134,7 @@ export class Follower {
       }
       if (tries < POISON_TRIES) return this.#storeAroundPoison(from, entries, tries + 1);
       await this.#bus.deadLetters.add(first.message, name, messageOf(error));
-      await store(batchOf(from, [{ ...first, event: undefined }]));
+      await store(batchOf(from, [{ ...first, event: undefined }]), []);
     }
   }
 

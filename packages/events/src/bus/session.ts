@@ -40,6 +40,8 @@ export async function connectTo({ url, service, password, tls = {} }: Address): 
     reconnect: false,
     timeout: REQUEST_TIMEOUT_MS,
     pingInterval: 5_000,
+    // Or every request makes two stack traces, in case it fails.
+    noAsyncTraces: true,
   });
 }
 

@@ -43,7 +43,7 @@ export async function* tail(
   const until = AbortSignal.any([signal, session.ended]);
   try {
     let count = 0;
-    for await (const batch of pullBatches(session, { stream: EVENT_STREAM, consumer }, 32, until)) {
+    for await (const batch of pullBatches(session, { stream: EVENT_STREAM, consumer }, { size: 32 }, until)) {
       for (const message of batch) {
         // A message was lost on its way. The client resumes from the last one that it had.
         if (message.info.deliverySequence !== ++count) return;
