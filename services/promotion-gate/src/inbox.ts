@@ -1,19 +1,21 @@
 import type { Database } from "@sluice/database";
 import { type CloudEvent, gatePositionQuestion } from "@sluice/events";
-import { answer, type Batch, type Bus, Doorbell, Follower } from "@sluice/events/bus";
+import { answer, type Batch, type Bus, Follower } from "@sluice/events/bus";
 import { messageOf } from "@sluice/service";
-import { lte, min } from "drizzle-orm";
 import { checkLimits } from "./core/limits.ts";
 import type { StandingOf } from "./standing.ts";
 import { type Findings, takeIn } from "./store/intake.ts";
 import type { Ledger } from "./store/ledger.ts";
 import { readPosition, writePosition } from "./store/queries.ts";
-import { promotions } from "./store/schema.ts";
 
 /** Small, because an approval waits for the batch that holds the lock. */
 const BATCH_SIZE = 32;
-/** Another replica may set a timer and say nothing on the bus. */
-const TIMER_SWEEP_MS = 10_000;
+/** The subjects of the events that a release waits on, or that end its promotion. */
+const URGENT = /\.(promotion\.requested|analysis\.(passing|completed)|rollout\.aborted)$/;
+/** Even those wait for this long after a batch began, so that in a burst they share a commit. */
+const BATCH_INTERVAL_MS = 20;
+/** The others wait for one that is urgent. Meanwhile the watcher has the CPU, to act on what the gate has just said. */
+const PATIENCE_MS = 50;
 
 type Parts = {
   bus: Bus;
@@ -21,12 +23,14 @@ type Parts = {
   ledger: Ledger;
   standingOf: StandingOf;
   policyOver: (event: CloudEvent) => Promise<string | undefined>;
+  /** Every replica sees every batch, whichever of them stores it. */
+  onBatch: () => void;
   onCaughtUp: () => void;
 };
 
-/** Feeds the ledger with what moves a promotion besides people: events from the bus, and time. */
-export function runInbox({ bus, database, ledger, standingOf, policyOver, onCaughtUp }: Parts): Follower {
-  const timers = new Doorbell();
+/** Feeds the ledger with the events from the bus. */
+export function runInbox({ bus, database, ledger, standingOf, policyOver, onBatch, onCaughtUp }: Parts): Follower {
+  let nextBatchAtMs = 0;
 
   async function inquire(event: CloudEvent): Promise<Findings> {
     const policy = await policyOver(event).catch((error: unknown) => {
@@ -36,64 +40,35 @@ export function runInbox({ bus, database, ledger, standingOf, policyOver, onCaug
     return { policy, standing: await standingOf(event) };
   }
 
-  async function store(batch: Batch): Promise<void> {
+  async function store(batch: Batch, heard: CloudEvent[]): Promise<void> {
+    nextBatchAtMs = performance.now() + BATCH_INTERVAL_MS;
     // The cluster is asked before the lock is taken, since it may be slow to answer.
-    const unread = batch(await position())?.events ?? [];
-    const findings = new Map(await Promise.all(unread.map(async (event) => [event, await inquire(event)] as const)));
-    const repeats = await ledger.write(async (transaction) => {
+    const findings = new Map(await Promise.all(heard.map(async (event) => [event, await inquire(event)] as const)));
+    const repeats = await ledger.readAndWrite(readPosition, async (transaction, stored) => {
       const verdicts = new Map<string, CloudEvent>();
-      const fresh = batch(await readPosition(transaction.db));
+      const fresh = batch(stored);
+      if (fresh) transaction.send(writePosition(transaction.db, fresh.to));
       for (const event of fresh?.events ?? []) {
         const verdict = await takeIn(transaction, event, findings.get(event));
         if (verdict) verdicts.set(verdict.id, verdict);
       }
-      if (fresh) await writePosition(transaction.db, fresh.to);
       return [...verdicts.values()];
     });
-    // Every replica sees every batch, so each sets its timer whichever of them stored this one.
-    timers.ring();
+    onBatch();
     await Promise.all(repeats.map((verdict) => bus.publish(verdict, { repeat: true }))).catch((error: unknown) =>
       bus.log.warn({ cause: messageOf(error) }, "could not repeat a verdict; the watcher will ask again"),
     );
   }
 
   const position = () => database.run(readPosition);
-  const follower = new Follower(bus, {
+  answer(bus, gatePositionQuestion, async () => ({ position: (await position()) ?? null }));
+  return new Follower(bus, {
     name: "promotion-gate",
     batchSize: BATCH_SIZE,
+    patienceMs: (subject) => (URGENT.test(subject) ? nextBatchAtMs - performance.now() : PATIENCE_MS),
     position,
     store,
     check: checkLimits,
-    onCaughtUp() {
-      timers.ring();
-      onCaughtUp();
-    },
-  });
-  answer(bus, gatePositionQuestion, async () => ({ position: (await position()) ?? null }));
-
-  bus.inEverySession(async ({ ended }) => {
-    while (!ended.aborted) {
-      // An abort or a failure may be waiting in the stream, so no timer fires before that has been read.
-      const dueInMs = follower.isCurrent ? await nextTimerInMs(database) : Number.POSITIVE_INFINITY;
-      if (dueInMs > 0) await timers.wait(Math.min(dueInMs, TIMER_SWEEP_MS), ended);
-      else await fireTimers(ledger);
-    }
-  });
-  return follower;
-}
-
-async function nextTimerInMs(database: Database): Promise<number> {
-  const [next] = await database.run((db) => db.select({ at: min(promotions.wakeAt) }).from(promotions));
-  return next?.at ? next.at.getTime() - Date.now() : Number.POSITIVE_INFINITY;
-}
-
-function fireTimers(ledger: Ledger): Promise<void> {
-  return ledger.write(async ({ db, nowMs, execute }) => {
-    const due = await db
-      .select()
-      .from(promotions)
-      .where(lte(promotions.wakeAt, new Date(nowMs)))
-      .limit(BATCH_SIZE);
-    for (const { document } of due) await execute(document, { type: "review" });
+    onCaughtUp,
   });
 }

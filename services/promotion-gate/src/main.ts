@@ -12,10 +12,12 @@ import { serveSlack } from "./api/slack.ts";
 import { policyOver } from "./gate-only/policies.ts";
 import { runInbox } from "./inbox.ts";
 import { runOutbox } from "./outbox.ts";
+import { OutboxQueue } from "./outbox-queue.ts";
 import { gateSettings } from "./settings.ts";
 import { standingIn } from "./standing.ts";
 import { Ledger } from "./store/ledger.ts";
 import { runSweeper } from "./sweeper.ts";
+import { runTimers } from "./timers.ts";
 
 await runService("promotion-gate", gateSettings, async ({ settings, log, metrics, stopping, onStop, readyWhen }) => {
   const migrationsFolder = join(import.meta.dirname, "../migrations");
@@ -26,8 +28,9 @@ await runService("promotion-gate", gateSettings, async ({ settings, log, metrics
   const bus = Bus.of("promotion-gate", { settings, log, metrics });
   onStop(() => bus.close());
 
-  const outbox = new Doorbell();
-  const ledger = new Ledger({ database, log, metrics, onEvents: () => outbox.ring() });
+  const outbox = new OutboxQueue();
+  const timers = new Doorbell();
+  const ledger = new Ledger({ database, log, metrics, onEvents: (committed) => outbox.add(committed) });
   const { SLUICE_CLUSTER: cluster, SLUICE_CLUSTERS: others = [] } = settings;
   const access = new Access({ cluster, others, kube, bus, oidc: oidcFrom(settings) });
   const standingOf = standingIn(access);
@@ -37,9 +40,15 @@ await runService("promotion-gate", gateSettings, async ({ settings, log, metrics
     ledger,
     standingOf,
     policyOver: (event) => policyOver(kube, cluster, event),
-    onCaughtUp: () => outbox.ring(),
+    onBatch: () => timers.ring(),
+    onCaughtUp() {
+      timers.ring();
+      outbox.add();
+    },
   });
-  runOutbox({ bus, database, metrics, bell: outbox, isCurrent: () => follower.isCurrent });
+  const isCurrent = () => follower.isCurrent;
+  runOutbox({ bus, database, metrics, queue: outbox, isCurrent });
+  runTimers({ bus, database, ledger, bell: timers, isCurrent });
   // Only once. It must stay in its Service to take approvals while NATS is down, and aborts while Postgres is.
   readyWhen("the event stream", () => follower.hasCaughtUp);
 

@@ -1,36 +1,46 @@
-import type { Database } from "@sluice/database";
+import { type Database, prepared } from "@sluice/database";
 import { gateEventsQuestion } from "@sluice/events";
-import { answer, type Bus, type Doorbell } from "@sluice/events/bus";
+import { answer, type Bus } from "@sluice/events/bus";
 import { Gauge, type Registry } from "@sluice/service";
-import { inArray } from "drizzle-orm";
+import { sql } from "drizzle-orm";
+import type { OutboxQueue } from "./outbox-queue.ts";
 import { eventsAfter, unpublishedEvents } from "./store/queries.ts";
 import { events } from "./store/schema.ts";
+import type { Numbered } from "./store/transaction.ts";
 
 const BATCH_SIZE = 200;
 const MAX_REPLY_BYTES = 512 * 1024;
 /** A commit rings the bell. This only picks up after a replica that died between committing and publishing. */
 const SWEEP_MS = 10_000;
 
-type Parts = { bus: Bus; database: Database; metrics: Registry; bell: Doorbell; isCurrent: () => boolean };
+type Parts = { bus: Bus; database: Database; metrics: Registry; queue: OutboxQueue; isCurrent: () => boolean };
+
+const markPublished = prepared((db) =>
+  db
+    .update(events)
+    .set({ publishedAt: sql`now()` })
+    .where(sql`${events.sequence} = any(${sql.placeholder("sequences")})`),
+);
 
 /**
- * Publishes committed events in order, and gives them again to audit when it asks. Ring the bell after a commit.
+ * Publishes committed events in order, and gives them again to audit when it asks.
  * Nothing leaves until the stream has been read, since it may hold a verdict that a restored database has forgotten.
  */
-export function runOutbox({ bus, database, metrics, bell, isCurrent }: Parts): void {
+export function runOutbox({ bus, database, metrics, queue, isCurrent }: Parts): void {
   // Replicas need no lock: each publishes in order, and JetStream or the reader drops the copies.
   bus.inEverySession(async ({ ended }) => {
+    /** Every event up to this one has left. */
+    let published: number | undefined;
     while (!ended.aborted) {
-      const rows = isCurrent() ? await database.run((db) => unpublishedEvents(db, BATCH_SIZE)) : [];
-      for (const { event } of rows) await bus.publish(event);
+      const held = queue.takeAfter(published);
+      const rows = isCurrent() ? (held ?? (await database.run((db) => unpublishedEvents(db, BATCH_SIZE)))) : [];
       if (rows.length > 0) {
-        const sent = inArray(
-          events.sequence,
-          rows.map(({ sequence }) => sequence),
-        );
-        await database.run((db) => db.update(events).set({ publishedAt: new Date() }).where(sent));
+        await publishInOrder(bus, rows);
+        const sequences = rows.map(({ sequence }) => sequence);
+        await database.run((db) => markPublished(db, { sequences }));
+        published = sequences.at(-1);
       }
-      if (rows.length < BATCH_SIZE) await bell.wait(SWEEP_MS, ended);
+      if (rows.length < BATCH_SIZE) await queue.bell.wait(SWEEP_MS, ended);
     }
   });
 
@@ -52,4 +62,13 @@ export function runOutbox({ bus, database, metrics, bell, isCurrent }: Parts): v
     registers: [metrics],
     collect: async () => age.set(await ageSeconds().catch(() => Number.NaN)),
   });
+}
+
+/** The bus keeps the order of one cluster's events, so only those of another wait for them to be acknowledged. */
+async function publishInOrder(bus: Bus, rows: Numbered[]): Promise<void> {
+  const unacknowledged: Promise<void>[] = [];
+  for (const [index, { event }] of rows.entries()) {
+    unacknowledged.push(bus.publish(event));
+    if (rows[index + 1]?.event.data.cluster !== event.data.cluster) await Promise.all(unacknowledged.splice(0));
+  }
 }

@@ -43,8 +43,9 @@ export async function loadPromotion(
 
 /** Reads the promotion again once it has the lock. */
 export const commit = ({ ledger }: Pick<ApiParts, "ledger">, found: Promotion, command: Command): Promise<Decision> =>
-  ledger.write(async ({ db, execute }) =>
-    execute((await findPromotion(db, found.request.promotionId)) ?? found, storable(command)),
+  ledger.readAndWrite(
+    (db) => findPromotion(db, found.request.promotionId),
+    ({ execute }, current) => execute(current ?? found, storable(command)),
   );
 
 type Act = { action: Action; comment?: string | undefined; via?: Via; settles?: string[] | undefined };

@@ -6,19 +6,16 @@ import { type Departure, promotionFor, type Question, type Sighting } from "../c
 import { GATE } from "../core/draft.ts";
 import type { Lineage } from "../core/lineage.ts";
 import type { Promotion } from "../core/promotion.ts";
-import type { Transaction } from "./ledger.ts";
-import { findPromotion } from "./queries.ts";
+import { findPromotion, isOf, isPending } from "./queries.ts";
 import { promotions, rollouts } from "./schema.ts";
+import type { Transaction } from "./transaction.ts";
 
 /** More than one attempt has gates: Flagger can ask at every weight. */
 const HISTORY_LENGTH = 120;
 
-type Name = Pick<PromotionRequest, "cluster" | "namespace" | "rollout">;
-type Key = Name & { rolloutUid: string };
+type Key = Pick<PromotionRequest, "cluster" | "namespace" | "rollout" | "rolloutUid">;
 
 const isAsked = sql`${promotions.document} -> 'asking' is not null`;
-const isOf = (table: typeof promotions | typeof rollouts, { cluster, namespace, rollout }: Name) =>
-  and(eq(table.cluster, cluster), eq(table.namespace, namespace), eq(table.rollout, rollout));
 
 /** Newest first. */
 export async function historyOf(db: Queries, key: Key): Promise<Promotion[]> {
@@ -35,7 +32,7 @@ export async function pendingAsked(db: Queries, cluster: string): Promise<Promot
   const rows = await db
     .select({ document: promotions.document })
     .from(promotions)
-    .where(and(eq(promotions.cluster, cluster), eq(promotions.state, "pending"), isAsked));
+    .where(and(eq(promotions.cluster, cluster), isPending, isAsked));
   return rows.map(({ document }) => document);
 }
 
@@ -62,7 +59,7 @@ async function makeRoom({ db, nowMs, execute }: Transaction, request: PromotionR
   const pending = await db
     .select({ document: promotions.document })
     .from(promotions)
-    .where(and(isOf(promotions, request), eq(promotions.rolloutUid, rolloutUid), eq(promotions.state, "pending")));
+    .where(and(isOf(promotions, request), eq(promotions.rolloutUid, rolloutUid), isPending));
   for (const { document } of pending) {
     const reason =
       document.request.revision === revision ? "The controller asked anew." : `Revision ${revision} replaced it.`;

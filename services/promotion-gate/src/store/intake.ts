@@ -4,19 +4,17 @@ import { type CloudEvent, type EventOf, isKnown, type PromotionRequest } from "@
 import { and, eq, or, sql } from "drizzle-orm";
 import type { Standing } from "../core/approvals.ts";
 import { unopened } from "../core/decide.ts";
-import { advance, endingOf, isPredecessor, type Lineage, type LineageEvent } from "../core/lineage.ts";
-import { clipped, type Ending, type Promotion } from "../core/promotion.ts";
+import { endingOf, type LineageEvent } from "../core/lineage.ts";
+import { clipped } from "../core/promotion.ts";
 import { takeObservedPromotion } from "./gate-only.ts";
 import { differsFromLast } from "./last-promoted.ts";
-import type { Transaction } from "./ledger.ts";
+import { advanceRollout, namesakesOf } from "./lineages.ts";
+import { findWithVerdict, isPending } from "./queries.ts";
 import { recall } from "./recall.ts";
-import { analysisResults, events, promotions, rollouts } from "./schema.ts";
-
-type RolloutKey = Pick<PromotionRequest, "cluster" | "namespace" | "rollout" | "rolloutUid">;
+import { analysisResults, promotions } from "./schema.ts";
+import type { Transaction } from "./transaction.ts";
 
 const ABANDONED_AFTER_DAYS = 7;
-
-const isPending = sql`${promotions.state} = 'pending'`;
 
 /** What the cluster said about an event, if it was asked and answered. */
 export type Findings = { standing?: Standing | undefined; policy?: string | undefined };
@@ -41,7 +39,7 @@ export async function takeIn(
     case "dev.sluice.rollout.completed":
     case "dev.sluice.rollout.adopted":
     case "dev.sluice.rollout.deleted":
-      await advanceRollout(transaction, storable(event));
+      await takeProgress(transaction, storable(event));
       return undefined;
     case "dev.sluice.rollout.relinquished":
       await takeRelinquishing(transaction, storable(event));
@@ -66,18 +64,14 @@ export async function takeIn(
 async function takeRequest(transaction: Transaction, event: EventOf<"promotion.requested">, standing?: Standing) {
   const { db, nowMs, execute } = transaction;
   const request = event.data;
-  const [stored] = await db
-    .select({ promotion: promotions.document, verdict: events.event, publishedAt: events.publishedAt })
-    .from(promotions)
-    .leftJoin(events, eq(events.sequence, promotions.verdictSequence))
-    .where(eq(promotions.id, request.promotionId));
+  const [stored, namesakes] = await Promise.all([findWithVerdict(db, request.promotionId), namesakesOf(db, request)]);
   // An id names one gate of one attempt. A request that says otherwise must not inherit its approvals or its verdict.
   if (stored && !isSameGate(stored.promotion.request, request)) return undefined;
   // A verdict that is still in the outbox is on its way.
-  if (stored?.verdict) return stored.publishedAt ? stored.verdict : undefined;
+  if (stored?.verdict) return stored.verdict.publishedAt ? stored.verdict.event : undefined;
   if (stored && request.number < stored.promotion.request.number) return undefined;
 
-  const ending = endingOf(await advanceRollout(transaction, event), request);
+  const ending = endingOf(await advanceRollout(transaction, event, namesakes), request);
   const replacesAnother = request.first && Boolean(request.policies?.length) && (await differsFromLast(db, request));
   const command = { type: "request", request, ending, standing, replacesAnother } as const;
   await execute(stored?.promotion ?? unopened(request, nowMs), command);
@@ -113,10 +107,15 @@ async function takeResult({ db, execute }: Transaction, event: EventOf<"analysis
   for (const { document } of waiting) await execute(document, { type: "review" });
 }
 
+async function takeProgress(transaction: Transaction, event: LineageEvent): Promise<void> {
+  await advanceRollout(transaction, event, await namesakesOf(transaction.db, event.data));
+}
+
 /** Spares a promotion that the Rollout's new controller has asked for. A new watcher simply asks again. */
-function takeRelinquishing(transaction: Transaction, { data }: EventOf<"rollout.relinquished">): Promise<void> {
+async function takeRelinquishing({ db, execute }: Transaction, { data }: EventOf<"rollout.relinquished">) {
+  const pending = (await namesakesOf(db, data)).find(({ rolloutUid }) => rolloutUid === data.rolloutUid)?.pending;
   const ending = { kind: "superseded", reason: clipped(data.reason) } as const;
-  return endPending(transaction, data, ({ asking }) => (asking ? undefined : ending));
+  if (pending && !pending.asking) await execute(pending, { type: "end", ending });
 }
 
 /** A watcher repeats its request every few minutes. One that has lost a namespace, or is gone, cannot say so. */
@@ -130,56 +129,4 @@ export async function endAbandoned({ db, nowMs, execute }: Transaction): Promise
     .limit(100);
   const reason = `No watcher has asked about it for ${ABANDONED_AFTER_DAYS} days.`;
   for (const row of abandoned) await execute(row.document, { type: "end", ending: { kind: "superseded", reason } });
-}
-
-async function advanceRollout(transaction: Transaction, event: LineageEvent): Promise<Lineage> {
-  const { cluster, namespace, rollout, rolloutUid } = event.data;
-  const namesakes = await transaction.db
-    .select()
-    .from(rollouts)
-    .where(and(eq(rollouts.cluster, cluster), eq(rollouts.namespace, namespace), eq(rollouts.rollout, rollout)));
-  const known = namesakes.find((row) => row.rolloutUid === rolloutUid)?.lineage;
-  const lineage = advance(known ?? { sinceMs: Date.parse(event.time) }, event);
-
-  const holder = namesakes.find((row) => !row.lineage.gone);
-  if (!known && !lineage.gone && holder) {
-    if (isPredecessor(lineage, holder.lineage)) lineage.gone = "replaced";
-    else await saveLineage(transaction, holder, { ...holder.lineage, gone: "replaced" });
-  }
-  await saveLineage(transaction, event.data, lineage);
-  return lineage;
-}
-
-/** Also ends the Rollout's pending promotion, if the lineage has left it behind. */
-async function saveLineage(transaction: Transaction, key: RolloutKey, lineage: Lineage): Promise<void> {
-  const { cluster, namespace, rollout, rolloutUid } = key;
-  await transaction.db
-    .insert(rollouts)
-    .values({ cluster, namespace, rollout, rolloutUid, lineage })
-    .onConflictDoUpdate({
-      target: [rollouts.cluster, rollouts.namespace, rollouts.rollout, rollouts.rolloutUid],
-      set: { lineage },
-    });
-  await endPending(transaction, key, ({ request }) => endingOf(lineage, request));
-}
-
-async function endPending(
-  { db, execute }: Transaction,
-  { cluster, namespace, rollout, rolloutUid }: RolloutKey,
-  endingFor: (pending: Promotion) => Ending | undefined,
-): Promise<void> {
-  const [pending] = await db
-    .select({ document: promotions.document })
-    .from(promotions)
-    .where(
-      and(
-        isPending,
-        eq(promotions.cluster, cluster),
-        eq(promotions.namespace, namespace),
-        eq(promotions.rollout, rollout),
-        eq(promotions.rolloutUid, rolloutUid),
-      ),
-    );
-  const ending = pending && endingFor(pending.document);
-  if (pending && ending) await execute(pending.document, { type: "end", ending });
 }

@@ -1,6 +1,7 @@
 import type { Queries } from "@sluice/database";
 import type { PromotionRequest } from "@sluice/events";
 import { and, desc, eq, sql } from "drizzle-orm";
+import { isOf } from "./queries.ts";
 import { promotions, rollouts } from "./schema.ts";
 
 const field = (name: keyof PromotionRequest) =>
@@ -8,10 +9,8 @@ const field = (name: keyof PromotionRequest) =>
 
 /** Whether another template was last promoted under this name, by a deleted Rollout or by one that has lost its memory. */
 export async function differsFromLast(db: Queries, request: PromotionRequest): Promise<boolean> {
-  const isNamesake = (table: typeof rollouts | typeof promotions) =>
-    and(eq(table.cluster, request.cluster), eq(table.namespace, request.namespace), eq(table.rollout, request.rollout));
   // What became stable says more than what was granted: a grant may go unused, and a rollback needs none.
-  const lineages = await db.select({ lineage: rollouts.lineage }).from(rollouts).where(isNamesake(rollouts));
+  const lineages = await db.select({ lineage: rollouts.lineage }).from(rollouts).where(isOf(rollouts, request));
   const [stable] = lineages.flatMap(({ lineage }) => lineage.stable ?? []).sort((a, b) => b.atMs - a.atMs);
   const wentLive = stable
     ? sql`${field("podHash")} = ${stable.podHash}`
@@ -19,7 +18,7 @@ export async function differsFromLast(db: Queries, request: PromotionRequest): P
   const [granted] = await db
     .select({ podHash: field("podHash"), templateDigest: field("templateDigest") })
     .from(promotions)
-    .where(and(isNamesake(promotions), eq(promotions.state, "granted"), wentLive))
+    .where(and(isOf(promotions, request), eq(promotions.state, "granted"), wentLive))
     .orderBy(desc(promotions.serial))
     .limit(1);
 

@@ -1,25 +1,20 @@
 import { EventEmitter, once } from "node:events";
-import { type Database, lock, type Queries, storableTime } from "@sluice/database";
-import { type CloudEvent, type Fact, sourceOf, toEvent } from "@sluice/events";
+import { type Database, lock, prepared, type Queries } from "@sluice/database";
 import { Counter, Histogram, type Logger, type Registry } from "@sluice/service";
 import { max } from "drizzle-orm";
-import { type Command, type Decision, decide } from "../core/decide.ts";
 import type { Promotion } from "../core/promotion.ts";
-import { resultsFor } from "./queries.ts";
-import { events, promotions } from "./schema.ts";
+import { events } from "./schema.ts";
+import { type Numbered, Transaction } from "./transaction.ts";
 
-const SOURCE = sourceOf("promotion-gate");
-
-export type Transaction = {
-  db: Queries;
-  nowMs: number;
-  /** Runs the core, and stores the promotion and its events. */
-  execute: (promotion: Promotion, command: Command) => Promise<Decision>;
-  /** Stores an event that belongs to no promotion. */
-  record: (fact: Fact) => Promise<void>;
+type LedgerOptions = {
+  database: Database;
+  log: Logger;
+  metrics: Registry;
+  /** Gets the events of a commit, or nothing if it is not known what was committed. */
+  onEvents: (committed?: Numbered[]) => void;
 };
 
-export type LedgerOptions = { database: Database; log: Logger; metrics: Registry; onEvents: () => void };
+const lastEvent = prepared((db) => db.select({ sequence: max(events.sequence) }).from(events));
 
 /** The one way to change a promotion. Writers take turns, which is what numbers the events with no gaps. */
 export class Ledger {
@@ -40,33 +35,32 @@ export class Ledger {
     });
   }
 
-  async write<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
-    const decided: Promotion[] = [];
-    let hasEvents = false;
+  write<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
+    return this.readAndWrite(async () => {}, work);
+  }
+
+  /** `read` runs under the lock too, but in the round trip that takes it. */
+  async readAndWrite<Found, T>(
+    read: (db: Queries) => Promise<Found>,
+    work: (transaction: Transaction, found: Found) => Promise<T>,
+  ): Promise<T> {
+    const { database, onEvents } = this.#options;
+    let mayHaveCommitted = false;
     try {
-      const result = await this.#options.database.transaction(async (db) => {
-        await lock(db, "gate");
-        const nowMs = Date.now();
-        async function execute(promotion: Promotion, command: Command): Promise<Decision> {
-          const results = await resultsFor(db, promotion, command.type === "request" ? command.request : undefined);
-          const decision = decide(promotion, results, command, nowMs);
-          const isVerdict = decision.promotion.verdict !== promotion.verdict;
-          await save(db, decision);
-          if (isVerdict) decided.push(decision.promotion);
-          hasEvents ||= decision.facts.length > 0;
-          return decision;
-        }
-        async function record(fact: Fact): Promise<void> {
-          await append(db, [toEvent(SOURCE, fact)]);
-          hasEvents = true;
-        }
-        return work({ db, nowMs, execute, record });
+      const { result, transaction } = await database.transaction(async (db, send) => {
+        const [, [last], found] = await Promise.all([lock(db, "gate"), lastEvent(db), read(db)]);
+        const transaction = new Transaction(db, send, last?.sequence ?? 0);
+        const result = await work(transaction, found);
+        mayHaveCommitted = true;
+        return { result, transaction };
       });
-      for (const promotion of decided) this.#report(promotion);
+      if (transaction.said.size > 0) onEvents([...transaction.said.values()]);
+      for (const promotion of transaction.decided) this.#report(promotion);
       return result;
-    } finally {
-      // Also after an error, since a commit that gave no answer may have gone through.
-      if (hasEvents) this.#options.onEvents();
+    } catch (error) {
+      // A commit that gave no answer may have gone through.
+      if (mayHaveCommitted) onEvents();
+      throw error;
     }
   }
 
@@ -85,38 +79,4 @@ export class Ledger {
     const fields = { promotionId, cluster, namespace, rollout, revision, gate, state, actor };
     this.#options.log.info(fields, "decided a promotion");
   }
-}
-
-async function save(db: Queries, { promotion, facts }: Decision): Promise<void> {
-  const said = facts.map((fact) => toEvent(SOURCE, fact));
-  const firstSequence = said.length > 0 ? await append(db, said) : 0;
-  // Not always the last: an approval that comes too late brings the expiry, and then its own refusal.
-  const verdictAt = facts.findIndex(({ name }) => name === `promotion.${promotion.verdict?.kind}`);
-  await store(db, promotion, verdictAt === -1 ? undefined : firstSequence + verdictAt);
-}
-
-export async function store(db: Queries, promotion: Promotion, verdictSequence?: number): Promise<void> {
-  const { promotionId: id, cluster, namespace, rollout, rolloutUid } = promotion.request;
-  const changes = {
-    state: promotion.verdict?.kind ?? ("pending" as const),
-    wakeAt: promotion.wakeAtMs === undefined ? null : storableTime(promotion.wakeAtMs),
-    document: promotion,
-    ...(verdictSequence !== undefined && { verdictSequence }),
-  };
-  await db
-    .insert(promotions)
-    .values({ id, cluster, namespace, rollout, rolloutUid, ...changes })
-    .onConflictDoUpdate({ target: promotions.id, set: changes });
-}
-
-/** Numbers the events, and gives the first one's number. */
-export async function append(db: Queries, unnumbered: CloudEvent[]): Promise<number> {
-  const [stored] = await db.select({ last: max(events.sequence) }).from(events);
-  const first = (stored?.last ?? 0) + 1;
-  const rows = unnumbered.map((event, index) => {
-    const sequence = first + index;
-    return { sequence, event: { ...event, sequence: String(sequence) } };
-  });
-  await db.insert(events).values(rows);
-  return first;
 }

@@ -1,6 +1,6 @@
-import { type Queries, storable } from "@sluice/database";
+import { prepared, type Queries, storable } from "@sluice/database";
 import type { GateMark, PromotionRequest, PromotionState, StreamPosition } from "@sluice/events";
-import { and, asc, desc, eq, gt, inArray, isNull, lt, or, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gt, inArray, isNull, lt, or, type Placeholder, sql } from "drizzle-orm";
 import type { Scope } from "../api/access.ts";
 import { analysesOf, type Promotion, type Results } from "../core/promotion.ts";
 import { analysisResults, events, positions, promotions, rollouts } from "./schema.ts";
@@ -8,15 +8,47 @@ import { analysisResults, events, positions, promotions, rollouts } from "./sche
 const STREAM = "events";
 const WITHOUT_DIFF = sql<Promotion>`jsonb_set(document, '{request,diff}', '[]')`;
 
+/** Written out, or a prepared statement could not use the index of pending promotions. */
+export const isPending = sql`${promotions.state} = 'pending'`;
+
+type Name = Record<"cluster" | "namespace" | "rollout", string | Placeholder>;
+
+export const isOf = (table: typeof promotions | typeof rollouts, { cluster, namespace, rollout }: Name) =>
+  and(eq(table.cluster, cluster), eq(table.namespace, namespace), eq(table.rollout, rollout));
+
+const hasId = eq(promotions.id, sql.placeholder("id"));
+
+const selectPromotion = prepared((db) => db.select({ document: promotions.document }).from(promotions).where(hasId));
+
 export async function findPromotion(db: Queries, id: string): Promise<Promotion | undefined> {
-  const [row] = await db
-    .select({ document: promotions.document })
-    .from(promotions)
-    .where(eq(promotions.id, storable(id)));
+  const [row] = await selectPromotion(db, { id: storable(id) });
   return row?.document;
 }
 
-export type PromotionSearch = {
+const selectWithVerdict = prepared((db) =>
+  db
+    .select({
+      promotion: promotions.document,
+      verdict: { sequence: events.sequence, event: events.event, publishedAt: events.publishedAt },
+    })
+    .from(promotions)
+    .leftJoin(events, eq(events.sequence, promotions.verdictSequence))
+    .where(hasId),
+);
+
+/** A promotion, and the event that holds its verdict. */
+export const findWithVerdict = async (db: Queries, id: string) => (await selectWithVerdict(db, { id })).at(0);
+
+const selectEvent = prepared((db) =>
+  db
+    .select({ event: events.event })
+    .from(events)
+    .where(eq(events.sequence, sql.placeholder("sequence"))),
+);
+
+export const findEvent = async (db: Queries, sequence: number) => (await selectEvent(db, { sequence })).at(0)?.event;
+
+type PromotionSearch = {
   scopes: Scope[];
   rollout?: string | undefined;
   state?: PromotionState | undefined;
@@ -102,8 +134,7 @@ export const unpublishedEvents = (db: Queries, limit: number) =>
 
 /** A mark that the gate does not know, as after its database was restored, counts as none. */
 export async function eventsAfter(db: Queries, mark: GateMark | null, limit: number) {
-  const [marked] = mark ? await db.select().from(events).where(eq(events.sequence, mark.sequence)) : [];
-  const after = marked && marked.event.id === mark?.id ? marked.sequence : 0;
+  const after = mark && (await findEvent(db, mark.sequence))?.id === mark.id ? mark.sequence : 0;
   const rows = await db
     .select()
     .from(events)
@@ -113,14 +144,15 @@ export async function eventsAfter(db: Queries, mark: GateMark | null, limit: num
   return rows.map(({ event }) => event);
 }
 
-export async function readPosition(db: Queries): Promise<StreamPosition | undefined> {
-  const [row] = await db.select().from(positions).where(eq(positions.stream, STREAM));
-  return row?.position;
-}
+const selectPosition = prepared((db) => db.select().from(positions).where(eq(positions.stream, STREAM)));
 
-export async function writePosition(db: Queries, position: StreamPosition): Promise<void> {
-  await db
+export const readPosition = async (db: Queries) => (await selectPosition(db)).at(0)?.position;
+
+const upsertPosition = prepared((db) =>
+  db
     .insert(positions)
-    .values({ stream: STREAM, position })
-    .onConflictDoUpdate({ target: positions.stream, set: { position } });
-}
+    .values({ stream: STREAM, position: sql.placeholder("position") })
+    .onConflictDoUpdate({ target: positions.stream, set: { position: sql`excluded.position` } }),
+);
+
+export const writePosition = (db: Queries, position: StreamPosition) => upsertPosition(db, { position });
