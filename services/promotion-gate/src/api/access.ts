@@ -3,12 +3,12 @@ import { hash } from "node:crypto";
 import { audienceOf } from "@sluice/events";
 import type { Bus } from "@sluice/events/bus";
 import type { KubeClient } from "@sluice/kube";
-import { LRUCache } from "lru-cache";
+import { Answers } from "./answers.ts";
 import { nameIn, soleAudienceOf, type User } from "./identity.ts";
 import type { Oidc } from "./oidc.ts";
 import { Problem } from "./problems.ts";
 import { directly, throughWatcher } from "./reviewer.ts";
-import { Rights, YES_TTL_MS } from "./rights.ts";
+import { Rights } from "./rights.ts";
 
 export type { User } from "./identity.ts";
 export { lacking, type Right } from "./rights.ts";
@@ -25,7 +25,7 @@ export class Access {
   readonly #rights: Map<string, Rights>;
   readonly #oidc: Oidc | undefined;
   /** By the token's hash, so that the cache holds no token. */
-  readonly #users = new LRUCache<string, User>({ max: 10_000, ttl: YES_TTL_MS });
+  readonly #users = new Answers<User | undefined>();
 
   constructor({ cluster, others, kube, bus, oidc }: Options) {
     this.#own = cluster;
@@ -50,17 +50,16 @@ export class Access {
     const token = /^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
     if (!token) throw new Problem("unauthenticated", "Send a token, as `Authorization: Bearer <token>`.");
     if (this.#oidc?.hasIssued(token)) return this.#oidc.verify(token);
-    const key = hash("sha256", token);
-    const cached = this.#users.get(key);
-    if (cached) return cached;
+    const caller = await this.#users.confirmed(hash("sha256", token), () => this.#holderOf(token));
+    if (caller) return caller;
+    throw new Problem("unauthenticated", "The cluster does not accept this token. It may have expired.");
+  }
 
+  async #holderOf(token: string): Promise<User | undefined> {
     // Another cluster is shown a token only if that is good for nothing but being that cluster's user in Sluice.
     const audience = soleAudienceOf(token);
     const named = this.clusters.find((cluster) => audienceOf(cluster) === audience);
     const origin = await this.in(named ?? this.#own).holderOf(token, named !== undefined);
-    if (!origin) throw new Problem("unauthenticated", "The cluster does not accept this token. It may have expired.");
-    const caller = { ...nameIn(this.#own, { ...origin.user, origin }), origin };
-    this.#users.set(key, caller);
-    return caller;
+    return origin && { ...nameIn(this.#own, { ...origin.user, origin }), origin };
   }
 }
