@@ -26,13 +26,16 @@ export type ConsumerOptions = {
   from: "start" | "now";
   /** Keeps the stream's order across replicas and retries, by holding every event until the one before is handled. */
   ordered?: boolean;
+  /** After a quiet spell the first event waits for this long, and leaves the CPU to those who must act on it. */
+  patienceMs?: number;
   /** Called for one event at a time. If it throws, the event comes again later, after newer ones. */
   handle: (event: CloudEvent) => void | Promise<void>;
   until?: AbortSignal;
 };
 
 /** Feeds one cluster's events to `handle`, at least once each, until the bus is closed. */
-export function consume(bus: Bus, { durable, filter, from, ordered, handle, until }: ConsumerOptions): void {
+export function consume(bus: Bus, options: ConsumerOptions): void {
+  const { durable, filter, from, ordered, patienceMs = 0, handle, until } = options;
   const [, cluster = "*", ...rest] = filter.split(".");
   if (/[*>]/.test(cluster)) throw new Error(`the filter ${filter} names no cluster`);
   const feed = feedStream(cluster);
@@ -97,8 +100,11 @@ export function consume(bus: Bus, { durable, filter, from, ordered, handle, unti
   });
   bus.inEverySession(async (session) => {
     await ensureConsumer(session);
-    for await (const batch of pullBatches(session, { stream: feed.name, consumer: durable }, { size: BATCH_SIZE })) {
+    let quietFromMs = 0;
+    const batching = { size: BATCH_SIZE, patienceMs: () => (performance.now() < quietFromMs ? 0 : patienceMs) };
+    for await (const batch of pullBatches(session, { stream: feed.name, consumer: durable }, batching)) {
       for (const message of batch) await deliver(message);
+      quietFromMs = performance.now() + patienceMs;
     }
   }, until);
 }
