@@ -219,3 +219,13 @@ test("a first revision under a policy starts no pod until the gate has answered"
   ]);
   expect(cluster.release("a").settle().pending.first).toBe(false);
 });
+
+test.each([
+  { selector: { matchExpressions: [{ key: "tier", operator: "In" }] } },
+  { namespaceSelector: { matchLabels: { tier: "other" } } },
+])("a policy whose fault is in %j holds, and says why", (spec) => {
+  const cluster = new Cluster(AUTOMATIC).settle();
+  cluster.put({ apiVersion: "v1", kind: "Namespace", metadata: { name: "test", namespace: undefined } });
+  cluster.policy(spec).release("b").settle();
+  expect([cluster.shows("live"), cluster.pending.policies?.[0]?.problems.length]).toEqual(["a", 1]);
+});

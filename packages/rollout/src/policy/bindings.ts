@@ -5,14 +5,13 @@ import {
   CLUSTER_POLICIES,
   describeProblem,
   errorsIn,
-  labelSelector,
   NAMESPACES,
   POLICIES,
   type PodTemplate,
   type Policy,
-  parseWith,
   readPolicy,
   selects,
+  soundSelector,
   under,
 } from "@sluice/resources";
 import { cached } from "../cache.ts";
@@ -28,7 +27,7 @@ const read = cached(readPolicy);
 
 /** A selector that is left out or broken selects everything, and so does one whose subject cannot be read. */
 function passes(selector: unknown, subject: () => KubeObject | undefined): boolean {
-  const parsed = selector ? parseWith(labelSelector, selector).value : undefined;
+  const parsed = selector ? soundSelector(selector) : undefined;
   const object = parsed && subject();
   return !parsed || !object || selects(parsed, object.metadata.labels);
 }
@@ -40,9 +39,10 @@ export function bindingsOf(
   template: PodTemplate | undefined,
 ): Binding[] {
   const namespace = rollout.metadata.namespace ?? "";
-  const matches = ({ spec }: Policy) =>
+  const matches = ({ metadata, spec }: Policy) =>
     passes(spec?.selector, () => rollout) &&
-    passes(spec?.namespaceSelector, () => world.get(NAMESPACES, { name: namespace }));
+    // On a namespaced policy that field is a fault, which must not free anything.
+    (Boolean(metadata.namespace) || passes(spec?.namespaceSelector, () => world.get(NAMESPACES, { name: namespace })));
 
   function bind(policy: Policy): Binding {
     const { name, namespace, uid, generation = 0 } = policy.metadata;
