@@ -21,7 +21,7 @@ export default defineConfig({
       {
         test: {
           name: "unit",
-          include: ["{packages,services,test/docs,test/install,test/simulation}/**/*.test.ts"],
+          include: ["{packages,services,test/docs,test/install,test/lint,test/bench,test/simulation}/**/*.test.ts"],
           exclude: ["**/node_modules/**", "**/*.real.test.ts"],
           testTimeout: 120_000,
         },

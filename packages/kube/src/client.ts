@@ -29,7 +29,7 @@ export type RequestOptions = {
   timeoutMs?: number;
 };
 export type Selection = { namespace?: string | undefined; labelSelector?: string | undefined; fieldSelector?: string };
-export type WriteOptions = {
+type WriteOptions = {
   subresource?: string;
   /** Refuse unknown fields. */
   strict?: boolean;
@@ -38,7 +38,7 @@ export type WriteOptions = {
 };
 /** Throws if no write may begin. The signal that it gives cuts short a write that has not been answered. */
 export type Fence = { assertLeading: () => AbortSignal };
-export type WatchEvent<T> = { type: "ADDED" | "MODIFIED" | "DELETED" | "BOOKMARK"; object: T };
+type WatchEvent<T> = { type: "ADDED" | "MODIFIED" | "DELETED" | "BOOKMARK"; object: T };
 
 type Page<T> = { items: T[] | null; metadata: { resourceVersion: string; continue?: string } };
 

@@ -17,7 +17,7 @@ export class NotLeading extends Error {}
 /** An elector's holder is its identity, an underscore, and a part that is new in each process. */
 export const identityOf = (holder: string): string => holder.replace(/_[^_]*$/, "");
 
-export type ElectorOptions = {
+type ElectorOptions = {
   namespace: string;
   name: string;
   /** No two live processes may share it. One that starts with its holder's identity takes the Lease at once. */

@@ -10,7 +10,7 @@ const RETRY = { firstMs: 100, maxMs: 5_000 };
 /** A watch that ends after this long is opened again at once. */
 const STEADY_AFTER_MS = 5_000;
 
-export type InformerOptions<T> = Selection & {
+type InformerOptions<T> = Selection & {
   log: Pick<Logger, "warn">;
   /** Watches each of these by itself, which needs no rights outside them. It means nothing for a cluster-scoped kind. */
   namespaces?: readonly string[] | undefined;

@@ -3,7 +3,7 @@ import { type KubeObject, keyOf, type ObjectRef } from "./types.ts";
 const versionOf = (object: KubeObject): number => Number(object.metadata.resourceVersion);
 
 export type Indexers<T> = Record<string, (object: T) => string[]>;
-export type ChangeListener<T> = (next: T | undefined, previous: T | undefined) => void;
+type ChangeListener<T> = (next: T | undefined, previous: T | undefined) => void;
 
 /** An informer's cache. It never goes back in time, so a writer can record its own write and read it at once. */
 export class Store<T extends KubeObject> {

@@ -9,7 +9,7 @@ export type OwnerReference = {
   blockOwnerDeletion?: boolean;
 };
 
-export type ManagedFields = {
+type ManagedFields = {
   manager?: string;
   time?: string;
   operation?: string;

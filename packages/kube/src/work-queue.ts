@@ -7,7 +7,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const PRIORITIES = ["urgent", "routine", "idle"] as const;
 export type Priority = (typeof PRIORITIES)[number];
 
-export type WorkQueueOptions = {
+type WorkQueueOptions = {
   /** Urgent work may take as many places again, so that it never waits for routine work to end. */
   concurrency: number;
   /** Resolves with the time (epoch milliseconds) at which the key should run again, if there is one. */

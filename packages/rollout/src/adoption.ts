@@ -24,7 +24,7 @@ import { isHashOfSteps } from "./template/hash.ts";
 /** Stands for a stable revision that there has been, but of which no trace is left. */
 const UNKNOWN_HASH = "unknown";
 
-export type Recollection =
+type Recollection =
   | { kind: "remembered"; stableHash: string }
   /** The Rollout has never had a stable revision. */
   | { kind: "first" }

@@ -10,7 +10,7 @@ import type { Revision } from "./revision.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { stepHashOf } from "./template/hash.ts";
 
-export const DEADLINE_REASON = "it made no progress within progressDeadlineSeconds";
+const DEADLINE_REASON = "it made no progress within progressDeadlineSeconds";
 export const USER_REASON = "a client asked for it";
 
 const gatesOf = ({ canary }: Strategy) => (canary ? stepHashOf(canary.steps) : "blueGreen");

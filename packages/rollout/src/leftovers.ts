@@ -8,7 +8,7 @@ import { releaseServices } from "./services.ts";
 import type { World } from "./world.ts";
 
 /** `remain` says that something still bears the Rollout's name, which may have to wait for its pods to go. */
-export type Leftovers = { actions: Action[]; remain: boolean };
+type Leftovers = { actions: Action[]; remain: boolean };
 
 /** Of the routers' kinds, only those at hand are looked at. */
 export function leftoversOf(

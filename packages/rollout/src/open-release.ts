@@ -16,7 +16,7 @@ import type { Reading } from "./spec/read.ts";
 import { restoreStable } from "./stable-copy.ts";
 import { authoredTemplateOf } from "./template/additions.ts";
 
-export type Opening =
+type Opening =
   | { kind: "release"; release: Release }
   /** A `status` is to be written first. */
   | { kind: "prepare"; actions: Action[]; status?: RolloutStatus | undefined }

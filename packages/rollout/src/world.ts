@@ -17,7 +17,7 @@ export const INDEXES = {
   /** Routes, by the `<namespace>/<rollout>` of each Rollout that has written to them. */
   routedBy: (object: KubeObject) => Object.keys(marksOn(object)),
 };
-export type Index = keyof typeof INDEXES;
+type Index = keyof typeof INDEXES;
 
 /** A read-only view of the cluster at one moment. */
 export type World = {

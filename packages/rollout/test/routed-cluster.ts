@@ -3,7 +3,7 @@ import { readRollout, worldOf } from "../src/index.ts";
 import { Cluster } from "./cluster.ts";
 
 export const HALT = { pause: {} };
-export const TO_30 = [{ setWeight: 30 }, HALT];
+const TO_30 = [{ setWeight: 30 }, HALT];
 
 /** A Rollout of ten pods behind a router, with nothing planned yet. */
 export class RoutedCluster extends Cluster {

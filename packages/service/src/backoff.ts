@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 
-export type Backoff = { firstMs: number; maxMs: number };
+type Backoff = { firstMs: number; maxMs: number };
 
 /** Doubles with each failure. Jitter keeps many clients from returning at the same moment. */
 export function backoffMs(failures: number, { firstMs, maxMs }: Backoff): number {

@@ -1,5 +1,5 @@
 export { Counter, Gauge, Histogram, Registry } from "prom-client";
-export { type Backoff, backoffMs, pause } from "./backoff.ts";
+export { backoffMs, pause } from "./backoff.ts";
 export { type CommonSettings, clusterName, commonSettings, portSetting, readSettings } from "./config.ts";
 export { codeOf, explainListenError, messageOf, UserError } from "./errors.ts";
 export { scrapedGauge } from "./gauge.ts";

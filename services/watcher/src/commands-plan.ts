@@ -5,7 +5,7 @@ import { authoredTemplateOf, isScaleWrite, isStaged, type Revision, revisionOf }
 
 export type Edit = { part: "spec" | "status"; fields: Record<string, unknown> };
 /** Without an `edit` there is nothing to do, and `done` says whether that is because it is already so. */
-export type CommandPlan = { done: boolean; message: string; edit?: Edit };
+type CommandPlan = { done: boolean; message: string; edit?: Edit };
 
 const refuse = (message: string): CommandPlan => ({ done: false, message });
 const already = (message: string): CommandPlan => ({ done: true, message });

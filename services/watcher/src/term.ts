@@ -167,7 +167,7 @@ export class Term {
     const { scope } = ownership;
     consume(bus, {
       durable: `watcher-${cluster}${scopeSuffix(scope)}`,
-      filter: subjectFilter({ cluster, name: "promotion.*" }),
+      filter: subjectFilter({ cluster, speaker: "central", name: "promotion.*" }),
       from: "now",
       until: this.#ended,
       handle: (event) => {

@@ -2,7 +2,7 @@
 import type { Canary } from "@sluice/resources";
 import { amountOf } from "../sizing.ts";
 
-export type Leeway = { surge: number; unavailable: number };
+type Leeway = { surge: number; unavailable: number };
 
 export function leewayOf({ maxSurge = "25%", maxUnavailable = "25%" }: Canary, count: number): Leeway {
   const surge = amountOf(maxSurge, count, Math.ceil);

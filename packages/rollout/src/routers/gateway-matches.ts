@@ -24,7 +24,7 @@ export const gatewayMatch = z.looseObject({
   /** A verb in an HTTPRoute, and a service and method in a GRPCRoute. */
   method: z.union([z.string(), z.looseObject({})]).optional(),
 });
-export type GatewayMatch = z.output<typeof gatewayMatch>;
+type GatewayMatch = z.output<typeof gatewayMatch>;
 
 type Wanted = { path?: StringMatch | undefined; method?: StringMatch | undefined; headers: [string, StringMatch][] };
 

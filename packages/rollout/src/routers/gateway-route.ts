@@ -48,7 +48,7 @@ const rule = z.looseObject({
 type Rule = z.output<typeof rule>;
 const routeObject = z.object({ spec: z.looseObject({ rules: z.array(rule).optional() }) });
 
-export type RouteChoice = { type: ResourceType; ref: ObjectRef; path: Path; takesManagedRoutes: boolean };
+type RouteChoice = { type: ResourceType; ref: ObjectRef; path: Path; takesManagedRoutes: boolean };
 
 /** Rule names must be unique, so the rules that one managed route adds are `name`, `name-1` and so on. */
 const numbered = (name: string, index: number) => (index === 0 ? name : `${name}-${index}`);

@@ -35,7 +35,7 @@ export type Route = z.output<typeof route>;
 const routes = z.array(route).optional();
 export const virtualServiceObject = z.object({ spec: z.looseObject({ http: routes, tls: routes, tcp: routes }) });
 
-export type Protocol = "http" | "tls" | "tcp";
+type Protocol = "http" | "tls" | "tcp";
 export type Naming = { config: NonNullable<IstioRouting["virtualService"]>; path: Path };
 
 const FIELDS = { http: "routes", tls: "tlsRoutes", tcp: "tcpRoutes" } as const;

@@ -7,7 +7,7 @@ import { ledgerOf, type Owned } from "./ledger.ts";
 import { notFound } from "./problems.ts";
 import { idle, type Router, type Site, type Split } from "./router.ts";
 
-export const INGRESSES = namespaced("networking.k8s.io/v1", "Ingress", "ingresses");
+const INGRESSES = namespaced("networking.k8s.io/v1", "Ingress", "ingresses");
 
 const CLASS_ANNOTATION = "kubernetes.io/ingress.class";
 const SUFFIX = "-canary";

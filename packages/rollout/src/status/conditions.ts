@@ -39,7 +39,7 @@ export function invalidClaims({ metadata }: Rollout, errors: Problem[]): Claim[]
   return [{ type: "InvalidSpec", status: "True", reason: "InvalidSpec", message }];
 }
 
-export type Situation = { status: RolloutStatus; isHealthy: boolean; isPaused: boolean; atGate: boolean };
+type Situation = { status: RolloutStatus; isHealthy: boolean; isPaused: boolean; atGate: boolean };
 
 function hasProgressed(before: RolloutStatus, after: RolloutStatus): boolean {
   const rose = (field: "updatedReplicas" | "readyReplicas" | "availableReplicas") =>

@@ -15,7 +15,7 @@ const isPaused = (status: RolloutStatus) => conditionIn(status, "Paused")?.statu
 const isComplete = ({ stableRS, currentPodHash }: RolloutStatus) =>
   stableRS !== undefined && stableRS === currentPodHash;
 
-export type Setting = {
+type Setting = {
   revision: number;
   stepCount: number;
   rollback: string | undefined;

@@ -29,7 +29,7 @@ const affinity = z.looseObject({
 const isInjected = ({ labelSelector }: z.output<typeof affinityTerm>) =>
   labelSelector?.matchExpressions?.some(({ key }) => key === POD_HASH_LABEL);
 
-export type Avoidance = { rule: AntiAffinity; hash: string; namespace: string };
+type Avoidance = { rule: AntiAffinity; hash: string; namespace: string };
 
 /** Replaces the rule that keeps these pods away from another revision's, or removes it. */
 export function withAntiAffinity(template: PodTemplate, avoid: Avoidance | undefined): PodTemplate {
