@@ -5,9 +5,7 @@ import { ConditionError, evaluate, formatValue, parseCondition, testsForNoData }
 import { OPERATORS } from "./operators.ts";
 
 const seed = Number(process.env.SLUICE_FUZZ_SEED ?? 1);
-const forAll = (numRuns, ...property) => {
-  void fc.assert(fc.property(...property), { seed, numRuns });
-};
+const forAll = (numRuns, ...property) => fc.assert(fc.property(...property), { seed, numRuns });
 const run = (source, result = null) => evaluate(parseCondition(source).condition, { result });
 
 const ATOMS = [
@@ -59,7 +57,7 @@ function fault(source, result) {
   }
 }
 
-test("any text is parsed, or refused with a column", () => {
+test("any text is parsed, or refused with a column", async () => {
   const token = fc.constantFrom(
     ...ATOMS,
     ...INFIXES,
@@ -76,35 +74,35 @@ test("any text is parsed, or refused with a column", () => {
     fc.string({ unit: "binary" }),
     fc.array(token, { maxLength: 8 }).map((tokens) => tokens.join("")),
   );
-  forAll(3_000, text, (source) => {
+  await forAll(3_000, text, (source) => {
     expect(fault(source, [1])).toBeUndefined();
   });
 });
 
-test("any well-formed expression parses, and over any data gives a value or a ConditionError", () => {
-  forAll(3_000, expressions(2), data, (source, result) => {
+test("any well-formed expression parses, and over any data gives a value or a ConditionError", async () => {
+  await forAll(3_000, expressions(2), data, (source, result) => {
     expect(parseCondition(source).error?.message ?? "").toMatch(/^$|regular expression/);
     expect(fault(source, result)).toBeUndefined();
   });
 });
 
-test("so does one with a character dropped", () => {
-  forAll(2_000, expressions(2), fc.nat(), (source, place) => {
+test("so does one with a character dropped", async () => {
+  await forAll(2_000, expressions(2), fc.nat(), (source, place) => {
     const index = place % source.length;
     expect(fault(source.slice(0, index) + source.slice(index + 1), [1])).toBeUndefined();
   });
 });
 
-test("arithmetic on ints has the usual precedence, and wraps at 64 bits", () => {
+test("arithmetic on ints has the usual precedence, and wraps at 64 bits", async () => {
   const product = fc.array(fc.bigInt(-(2n ** 62n), 2n ** 62n), { minLength: 1, maxLength: 3 });
-  forAll(300, fc.array(product, { minLength: 1, maxLength: 4 }), (terms) => {
+  await forAll(300, fc.array(product, { minLength: 1, maxLength: 4 }), (terms) => {
     const exact = terms.map((factors) => factors.reduce((a, b) => a * b)).reduce((a, b) => a - b);
     expect(run(terms.map((factors) => factors.join(" * ")).join(" - "))).toBe(BigInt.asIntN(64, exact));
   });
 });
 
-test("a string literal gives back any text, and a float literal any finite number", () => {
-  forAll(
+test("a string literal gives back any text, and a float literal any finite number", async () => {
+  await forAll(
     500,
     fc.string({ unit: "binary" }),
     fc.double({ noNaN: true, noDefaultInfinity: true, min: 0 }),
@@ -114,14 +112,14 @@ test("a string literal gives back any text, and a float literal any finite numbe
   );
 });
 
-test("predicates agree with each other, NaN or not", () => {
+test("predicates agree with each other, NaN or not", async () => {
   const laws = [
     "all(result, # < 1) == none(result, not (# < 1))",
     "any(result, # < 1) == (count(result, # < 1) > 0)",
     "(result | filter(# < 1) | len()) == count(result, {# < 1})",
     "none(result, isNaN(#) && (# < 1 || # >= 1))",
   ];
-  forAll(300, fc.array(fc.oneof(fc.double(), fc.constant(Number.NaN))), (result) => {
+  await forAll(300, fc.array(fc.oneof(fc.double(), fc.constant(Number.NaN))), (result) => {
     expect(laws.filter((law) => !run(law, result))).toEqual([]);
   });
 });
