@@ -11,7 +11,7 @@ export type Verdict = {
   explanation: string;
 };
 /** `dueAt` is when the next measurement should begin. It is left out while one is open. */
-export type Judgement = Verdict | { phase: "Running"; dueAt?: number };
+type Judgement = Verdict | { phase: "Running"; dueAt?: number };
 
 function pastLimit(metric: RunMetric, result: MetricResult): Verdict | undefined {
   const { failed = 0, inconclusive = 0, consecutiveError = 0 } = result;

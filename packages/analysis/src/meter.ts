@@ -12,7 +12,7 @@ import type { ProviderSettings } from "./providers/settings.ts";
 import { readWeb } from "./providers/web.ts";
 import { clip, mask, presentable } from "./text.ts";
 
-export type MeterRequest = { source: Metric; args: Argument[]; readSecret: ReadSecret; signal?: AbortSignal };
+type MeterRequest = { source: Metric; args: Argument[]; readSecret: ReadSecret; signal?: AbortSignal };
 
 function read(
   session: Session,

@@ -3,7 +3,7 @@ import { parseCondition } from "./condition.ts";
 import { childrenOf, type Node, type Ordering, ungrouped } from "./syntax/tree.ts";
 
 type Comparison = Ordering | "==" | "!=";
-export type Threshold = { operator: Comparison; value: number };
+type Threshold = { operator: Comparison; value: number };
 
 const MIRRORED = { "<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!=" } as const;
 const CONVERSIONS = ["asFloat", "asInt", "float", "int", "default"];

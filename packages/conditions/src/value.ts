@@ -17,7 +17,7 @@ export class Duration {
 
 /** An int is a `bigint`. A float, as every JSON number is, is a `number`. Only a condition makes times and durations. */
 export type Value = null | boolean | bigint | number | string | Value[] | ValueMap | Time | Duration;
-export type ValueMap = Map<string, Value> | { [key: string]: Value };
+type ValueMap = Map<string, Value> | { [key: string]: Value };
 
 export const isNumber = (value: Value): value is number | bigint =>
   typeof value === "number" || typeof value === "bigint";

@@ -1,3 +1,3 @@
 export { Outbound, type OutboundRequest, type OutboundResponse } from "./client.ts";
 export { OutboundError } from "./errors.ts";
-export { type OutboundSettings, outboundSettings } from "./settings.ts";
+export { outboundSettings } from "./settings.ts";

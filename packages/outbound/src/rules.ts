@@ -3,7 +3,7 @@ import ipaddr from "ipaddr.js";
 
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
 
-export type Rule =
+type Rule =
   | { kind: "network"; base: Address; bits: number }
   | { kind: "name"; name: string }
   | { kind: "subdomains"; suffix: string };

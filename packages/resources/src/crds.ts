@@ -5,9 +5,9 @@ import {
   ANALYSIS_TEMPLATES,
   analysisRunSpec,
   analysisRunStatus,
-  analysisTemplateSpec,
   CLUSTER_ANALYSIS_TEMPLATES,
 } from "./analysis/index.ts";
+import { analysisTemplateSpec } from "./analysis/spec.ts";
 import {
   APP_PROJECTS,
   APPLICATION_SETS,
@@ -18,8 +18,8 @@ import {
 } from "./application/index.ts";
 import { ARGO_API } from "./argo.ts";
 import { namespaced } from "./builtin.ts";
-import { CHANNELS, channelSpec, channelStatus } from "./notification/index.ts";
-import { CLUSTER_POLICIES, clusterPolicySpec, POLICIES, policySpec } from "./policy/index.ts";
+import { CHANNELS, channelSpec, channelStatus } from "./notification/spec.ts";
+import { CLUSTER_POLICIES, clusterPolicySpec, POLICIES, policySpec } from "./policy/spec.ts";
 import { ROLLOUTS, rolloutSpec, rolloutStatus } from "./rollout/index.ts";
 
 /** Marks the CRDs that Sluice installed, which are the only ones that it upgrades. */

@@ -27,7 +27,7 @@ export const electionSettings = z.object({
       "Names this replica in the Lease, so that it leads again at once after a restart. No two may share it. By default, the host name and the health port.",
     ),
 });
-export type ElectionSettings = z.output<typeof electionSettings>;
+type ElectionSettings = z.output<typeof electionSettings>;
 
 type Division = Pick<Scope, "namespaces" | "instanceId" | "observe">;
 

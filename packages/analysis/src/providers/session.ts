@@ -1,3 +1,4 @@
+import type { Value } from "@sluice/conditions";
 import type { Outbound, OutboundRequest, OutboundResponse } from "@sluice/outbound";
 import type { z } from "zod";
 import { MeasurementError, type ReadSecret } from "../arguments.ts";

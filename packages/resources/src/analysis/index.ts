@@ -1,9 +1,20 @@
-export { type ArgumentValues, substitute, tagsIn } from "./arguments.ts";
+export { substitute, tagsIn } from "./arguments.ts";
 export { parseJsonPath } from "./json-path.ts";
 export * from "./merge.ts";
 export { plainValuesOf, type RunMetric } from "./metric-rules.ts";
 export * from "./outcome.ts";
 export { type Authentication, isSet, type ProviderSpec } from "./providers.ts";
 export { type RunPlan, readAnalysisRun, readAnalysisTemplate } from "./read.ts";
-export * from "./spec.ts";
+export {
+  ANALYSIS_RUNS,
+  ANALYSIS_TEMPLATES,
+  type AnalysisRun,
+  type AnalysisRunSpec,
+  type Argument,
+  analysisRunSpec,
+  CLUSTER_ANALYSIS_TEMPLATES,
+  type Metric,
+  type TemplateReference,
+  templateReference,
+} from "./spec.ts";
 export * from "./status.ts";

@@ -11,7 +11,7 @@ const IDLE_DOT = /\.(?=\[|$)/;
 const TOKEN = new RegExp([FIELD, AS_IT_IS, IDLE_DOT].map(({ source }) => source).join("|"), "y");
 
 /** Gives the first match in a document, or nothing. */
-export type JsonPath = (document: unknown) => unknown;
+type JsonPath = (document: unknown) => unknown;
 
 /** Reads Kubernetes' dialect, such as `{$.items[0].app\.name}`, by rewriting it as RFC 9535. */
 export function parseJsonPath(source: string): { path: JsonPath } | { error: string } {

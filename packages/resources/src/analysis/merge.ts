@@ -12,7 +12,7 @@ import {
 
 export type FindTemplate = (reference: TemplateReference) => { spec?: unknown } | undefined;
 
-export type AnalysisRequest = Pick<AnalysisRunSpec, "dryRun" | "measurementRetention"> & {
+type AnalysisRequest = Pick<AnalysisRunSpec, "dryRun" | "measurementRetention"> & {
   templates: TemplateReference[];
   args: { name: string; value: string }[];
   /** Background analysis is ended by its Rollout, so only there may a metric be endless. */

@@ -2,7 +2,7 @@
 import type { Path } from "../problems.ts";
 
 /** Encodes a value for the place that follows `before`, which is the text up to there without its tags. */
-export type Quoter = (value: string, before: string) => string;
+type Quoter = (value: string, before: string) => string;
 
 /** Each matches whatever is closed, so that a quote that is left over is open. */
 const CLOSED = {

@@ -69,7 +69,7 @@ export const analysisRunSpec = z.strictObject({
 export type AnalysisRunSpec = z.output<typeof analysisRunSpec>;
 
 /** `spec` is whatever a user wrote, until it has been parsed. */
-export type AnalysisTemplate = KubeObject & { spec?: unknown };
+type AnalysisTemplate = KubeObject & { spec?: unknown };
 export type AnalysisRun = KubeObject & { spec: Record<string, unknown>; status?: AnalysisRunStatus };
 
 export const ANALYSIS_RUNS = namespaced<AnalysisRun>(ARGO_API, "AnalysisRun", "analysisruns");

@@ -46,7 +46,7 @@ export type OperationState = {
   syncResult?: Revisions & Sources & { resources?: ResourceResult[] };
 };
 
-export type HistoryEntry = Revisions &
+type HistoryEntry = Revisions &
   Sources & { id: number; deployedAt: string; deployStartedAt?: string; initiatedBy?: Operation["initiatedBy"] };
 
 export type ApplicationCondition = { type: string; message: string };

@@ -1,6 +1,6 @@
 export * from "./application.ts";
-export * from "./jq-path.ts";
+export { type JqStep, parseJqPath } from "./jq-path.ts";
 export * from "./project.ts";
 export * from "./set.ts";
-export * from "./source.ts";
+export { type ApplicationSource } from "./source.ts";
 export * from "./spec.ts";

@@ -1,3 +1,10 @@
 export * from "./read.ts";
-export * from "./spec.ts";
+export {
+  CHANNELS,
+  type ChannelSpec,
+  type ChannelStatus,
+  type NotificationChannel,
+  type SecretSource,
+  slackChannelName,
+} from "./spec.ts";
 export * from "./subscriptions.ts";

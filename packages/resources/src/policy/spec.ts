@@ -12,7 +12,7 @@ const duration = z
   .string()
   .refine((text) => (parseDurationMs(text) ?? 0) > 0, "is not a duration. Use units such as 30m or 24h.");
 
-export const freeze = z.strictObject({
+const freeze = z.strictObject({
   reason: z.string().max(500).optional(),
   cron: nonEmpty.optional(),
   duration: duration.optional(),
