@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { decide, unopened } from "../core/decide.ts";
+import { playStory } from "../../test/story.ts";
 import { outlookOf, quorumsOf } from "./outlook.ts";
 
 const run = { name: "smoke", uid: "smoke", specDigest: "d", background: false };
@@ -11,26 +11,9 @@ const under = (approvals, more = {}) => ({
   ...more,
 });
 
-const identity = { cluster: "local", namespace: "shop", rollout: "cart", rolloutUid: "u", promotionId: "p" };
-const revision = { revision: 2, attempt: 1, podHash: "abc", images: [] };
-
-function promotionOf(given, approvers = []) {
-  const request = {
-    ...identity,
-    ...revision,
-    gate: "cutover",
-    number: 1,
-    first: false,
-    diff: [],
-    ...terms({}),
-    ...given,
-  };
-  const commands = [
-    { type: "request", request },
-    ...approvers.map((actor) => ({ type: "approve", actor, groups: [] })),
-  ];
-  return commands.reduce((each, command) => decide(each, new Map(), command, 0).promotion, unopened(request, 0));
-}
+const promotionOf = (given, approvers = []) =>
+  playStory([{ ask: given }, ...approvers.map((actor) => ({ command: { type: "approve", actor, groups: [] } }))])
+    .promotion;
 
 const me = { username: "manager", groups: ["managers"], mayApprove: true, mayOverride: false };
 const both = ["approve", "reject"];

@@ -1,14 +1,13 @@
-import { parseEvent, toEvent } from "@sluice/events";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { decide, unopened } from "./decide.ts";
+import { playStory, REQUEST } from "../../test/story.ts";
 
 const GATE = "system:sluice:promotion-gate";
 const smoke = { name: "smoke", uid: "smoke", specDigest: "d", background: false };
 const errors = { name: "errors", uid: "errors", specDigest: "d", background: true };
 
 // The steps of a story.
-const ask = (given = {}, ending?) => ({ ask: given, ending });
+const ask = (given = {}, ending?) => ({ ask: given, command: { ending } });
 const status = (kind, actor?, number = 1) => ask({ number, clientRequest: { kind, actor } });
 const result = ({ uid }, outcome, specDigest = "d") => ({
   result: { runUid: uid, outcome, specDigest, explanation: "Why." },
@@ -19,43 +18,10 @@ const at = (nowMs) => ({ nowMs });
 const replaced = { kind: "superseded", reason: "Replaced." };
 const supersede = { command: { type: "end", ending: replaced } };
 
-function play(terms, steps) {
-  const base = {
-    cluster: "local",
-    namespace: "shop",
-    rollout: "cart",
-    rolloutUid: "u",
-    promotionId: "p",
-    gate: "cutover",
-    revision: 2,
-    attempt: 1,
-    podHash: "abc",
-    images: [],
-    number: 1,
-    first: false,
-    diff: [],
-    labels: {},
-    terms: { approvals: 0, waitMs: 0, analyses: [], ...terms },
-  };
-  const results = new Map();
-  const facts = [];
-  let [promotion, refusal, nowMs] = [undefined, undefined, 0];
-  for (const step of steps) {
-    nowMs = step.nowMs ?? nowMs;
-    if (step.result) results.set(step.result.runUid, step.result);
-    const request = step.ask && { ...base, ...step.ask };
-    if (request) promotion ??= unopened(request, nowMs);
-    if (!promotion) continue;
-    const command = request ? { type: "request", request, ending: step.ending } : (step.command ?? { type: "review" });
-    const before = structuredClone(promotion);
-    const decision = decide(promotion, results, command, nowMs);
-    expect(promotion).toEqual(before);
-    ({ promotion, refusal } = decision);
-    facts.push(...decision.facts);
-  }
-  const said = facts.map(({ name }) => name.replace("promotion.", "")).join(" ");
-  return { promotion, refusal, facts, said, last: facts.at(-1) };
-}
+const play = (terms, steps) =>
+  playStory(
+    steps.map((step) => (step.ask ? { ...step, ask: { terms: { ...REQUEST.terms, ...terms }, ...step.ask } } : step)),
+  );
 
 const manual = { approvals: 1 };
 const analysed = { analyses: [smoke] };
@@ -270,7 +236,8 @@ test("it says what it waits for, and when to look again", () => {
     "Analysis smoke proved nothing: Why. No approval settles that: measure again, or promote fully.",
   ]);
   expect(play(timed, [at(5), ask()]).promotion.wakeAtMs).toBe(105);
-  expect(play(timed, [ask(), supersede]).promotion).toMatchObject({ wakeAtMs: undefined, waitingFor: [] });
+  const { wakeAtMs, waitingFor } = play(timed, [ask(), supersede]).promotion;
+  expect([wakeAtMs, waitingFor]).toEqual([undefined, []]);
 });
 
 test("in any story, events are valid and distinct, there is one verdict at most, and a grant has its grounds", async () => {
@@ -288,9 +255,7 @@ test("in any story, events are valid and distinct, there is one verdict at most,
   const terms = fc.record({ approvals: fc.nat(2), waitMs: fc.nat(100), analyses: fc.subarray([smoke, errors]) });
   await fc.assert(
     fc.property(terms, fc.array(step, { maxLength: 12 }), (terms, steps) => {
-      const { facts, said, promotion } = play(terms, [ask(), ...steps]);
-      const ids = facts.map((fact) => parseEvent(toEvent("/sluice/promotion-gate", fact)).id);
-      expect(new Set(ids).size).toBe(ids.length);
+      const { said, promotion } = play(terms, [ask(), ...steps]);
       expect(said.match(/granted|rejected|failed|superseded/g)?.length ?? 0).toBeLessThanOrEqual(1);
       if (promotion.verdict?.kind !== "granted") return;
       expect(new Set(promotion.approvals.map(({ actor }) => actor)).size).toBeGreaterThanOrEqual(terms.approvals);
@@ -299,6 +264,6 @@ test("in any story, events are valid and distinct, there is one verdict at most,
         expect(steps.some(({ result }) => result?.runUid === uid && enough.includes(result.outcome))).toBe(true);
       }
     }),
-    { numRuns: 500 },
+    { seed: 1, numRuns: 500 },
   );
 });

@@ -1,6 +1,5 @@
-import { parseEvent, toEvent } from "@sluice/events";
 import { describe, expect, test } from "vitest";
-import { decide, unopened } from "./decide.ts";
+import { playStory } from "../../test/story.ts";
 
 const HOUR = 3_600_000;
 const run = { name: "smoke", uid: "smoke", specDigest: "d", background: false };
@@ -36,44 +35,9 @@ const status = (policies, kind, actor, standing = {}, given = {}) =>
 const result = (outcome) => ({ result: { runUid: "smoke", outcome, specDigest: "d", explanation: "Why." } });
 const at = (nowMs) => ({ nowMs });
 
-function play(steps) {
-  const base = {
-    cluster: "local",
-    namespace: "shop",
-    rollout: "cart",
-    rolloutUid: "u",
-    promotionId: "p",
-    gate: "cutover",
-    revision: 2,
-    attempt: 1,
-    podHash: "abc",
-    images: [],
-    first: false,
-    diff: [],
-    labels: {},
-    terms: { approvals: 0, waitMs: 0, analyses: [] },
-  };
-  const [results, facts] = [new Map(), []];
-  let [promotion, refusal, nowMs] = [undefined, undefined, 0];
-  for (const [number, step] of steps.entries()) {
-    nowMs = step.nowMs ?? nowMs;
-    if (step.result) results.set("smoke", step.result);
-    const request = step.ask && { ...base, number, ...step.ask };
-    promotion ??= unopened(request, nowMs);
-    const command = request ? { type: "request", request, ...step.command } : (step.command ?? { type: "review" });
-    const before = structuredClone(promotion);
-    const decision = decide(promotion, results, command, nowMs);
-    expect(promotion).toEqual(before);
-    // Through JSON, as in the database.
-    promotion = JSON.parse(JSON.stringify(decision.promotion));
-    refusal = decision.refusal;
-    facts.push(...decision.facts);
-  }
-  const ids = facts.map((fact) => parseEvent(JSON.parse(JSON.stringify(toEvent("/test", fact)))).id);
-  expect(new Set(ids).size).toBe(ids.length);
-  const said = facts.slice(1).map(({ name }) => name.replace("promotion.", ""));
-  return { promotion, refusal, said: said.join(" "), last: facts.at(-1) };
-}
+/** Each request is newer than the last. */
+const play = (steps) =>
+  playStory(steps.map((step, number) => (step.ask ? { ...step, ask: { number, ...step.ask } } : step)));
 
 // biome-ignore format: a table
 describe.each([
@@ -163,7 +127,7 @@ describe.each([
     ["is not granted once its Rollout is gone", [ask(two, { first: true }, { ending: { kind: "superseded", reason: "Gone." } })], "superseded"],
   ]],
 ])("%s", (_subject, stories) => {
-  test.each(stories)("%s", (_story, steps, said) => expect(play(steps).said).toBe(said));
+  test.each(stories)("%s", (_story, steps, said) => expect(play(steps).said).toBe(`opened ${said as string}`.trim()));
 });
 
 test("a promotion says what it waits for, and wakes for the first thing due", () => {
