@@ -1,6 +1,7 @@
 // Lists that span clusters. Each cluster says for itself what the caller may see of it.
 import type { FastifyReply, FastifyRequest } from "fastify";
-import type { Access, Right, Scope, User } from "./access.ts";
+import type { Access, Right, Scope } from "./access.ts";
+import { callerOf } from "./common.ts";
 import { Problem } from "./problems.ts";
 import { Unanswered } from "./rights.ts";
 
@@ -20,7 +21,7 @@ export async function scopesOf(
   asked: Asked,
   namespacesIn: (cluster: string) => Promise<string[]>,
 ): Promise<Scope[]> {
-  const caller = request.getDecorator<User>("caller");
+  const caller = callerOf(request);
   const clusters = access.clusters.filter((cluster) => cluster === (asked.cluster ?? cluster));
   const answers = await Promise.all(
     clusters.map(async (cluster) => {

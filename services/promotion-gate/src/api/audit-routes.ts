@@ -38,6 +38,19 @@ const linesOf = (description: string, ...types: string[]) => ({
 
 type Asked = { cluster?: string; namespace?: string; rollout?: string };
 
+/** The chain runs through every namespace, and even its length tells how busy they are. */
+export async function requireEveryNamespace(
+  { cluster, access }: Pick<ApiParts, "cluster" | "access">,
+  request: FastifyRequest,
+): Promise<void> {
+  const caller = callerOf(request);
+  if (await access.in(cluster).shows(caller, RIGHT, undefined)) return;
+  throw new Problem(
+    "forbidden",
+    `${caller.username} may not read the chain, which spans all namespaces: that needs a ClusterRoleBinding with the verb "list" on auditevents.sluice.dev.`,
+  );
+}
+
 export const auditRoutes: FastifyPluginAsyncZod<ApiParts> = async (app, { cluster, access, audit, stopping }) => {
   /** For the cluster that was asked for, or for all. */
   async function spanOf(request: FastifyRequest, reply: FastifyReply, asked: Asked) {
@@ -50,16 +63,6 @@ export const auditRoutes: FastifyPluginAsyncZod<ApiParts> = async (app, { cluste
   /** For the cluster that was asked for, or for the gate's own. */
   const scopeOf = (request: FastifyRequest, reply: FastifyReply, asked: Asked) =>
     spanOf(request, reply, { ...asked, cluster: asked.cluster ?? cluster });
-
-  /** The chain runs through every namespace, and even its length tells how busy they are. */
-  async function requireEveryNamespace(request: FastifyRequest): Promise<void> {
-    const caller = callerOf(request);
-    if (await access.in(cluster).shows(caller, RIGHT, undefined)) return;
-    throw new Problem(
-      "forbidden",
-      `${caller.username} may not read the chain, which spans all namespaces: that needs a ClusterRoleBinding with the verb "list" on auditevents.sluice.dev.`,
-    );
-  }
 
   const listing = describe("listAuditEvents", "List the history, newest first", eventsQuery, auditPage);
   app.get("/audit/events", listing, async (request, reply) => {
@@ -123,14 +126,14 @@ export const auditRoutes: FastifyPluginAsyncZod<ApiParts> = async (app, { cluste
 
   const marking = describe("getCheckpoint", "Take a checkpoint of the hash chain", noQuery, checkpoint);
   app.get("/audit/checkpoint", marking, async (request) => {
-    await requireEveryNamespace(request);
+    await requireEveryNamespace({ cluster, access }, request);
     return audit.call("checkpoint", {});
   });
 
   const links = linesOf("A line for each row, then one whose `state` is `end`", MEDIA_TYPES.jsonl);
   const chaining = describe("getChain", "Read the hash chain, to verify it", noQuery, links);
   app.get("/audit/chain", { ...chaining, exposeHeadRoute: false }, async (request, reply) => {
-    await requireEveryNamespace(request);
+    await requireEveryNamespace({ cluster, access }, request);
     const scopes = await scopesOf({ access }, request, reply, RIGHT, {}, async () => []);
     const also = scopes.flatMap((scope) => (scope.namespaces ? [] : scope.cluster));
     const lines = await audit.stream("chain", { cluster, also }, untilClosed(reply, stopping));

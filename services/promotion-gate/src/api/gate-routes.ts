@@ -49,7 +49,7 @@ const answer = z.object({
 });
 const response = { 200: answer, ...problemResponses };
 
-export type GateParts = ApiParts & { admit: (request: FastifyRequest, authorization?: string) => Promise<User> };
+type GateParts = ApiParts & { admit: (request: FastifyRequest, authorization?: string) => Promise<User> };
 
 const fromCluster = <T>(read: Promise<T>): Promise<T> =>
   read.catch((error: unknown) => {

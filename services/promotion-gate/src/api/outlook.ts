@@ -6,7 +6,7 @@ import { isSamePerson } from "../core/people.ts";
 import { askedOf, countedBy, quorumOf, titleOf } from "../core/policies.ts";
 import { type Promotion, type RecordedApproval, type Results, UNKNOWN_ACTOR } from "../core/promotion.ts";
 
-export type Caller = { username: string; groups: string[]; mayApprove: boolean; mayOverride: boolean };
+type Caller = { username: string; groups: string[]; mayApprove: boolean; mayOverride: boolean };
 
 const namesOf = (approvals: RecordedApproval[]) => [...new Set(approvals.map(({ actor }) => actor ?? UNKNOWN_ACTOR))];
 

@@ -10,7 +10,7 @@ import { hasZodFastifySchemaValidationErrors } from "fastify-type-provider-zod";
 export const MAX_BODY_BYTES = 64 * 1024;
 export const PROBLEM_TYPE = "application/problem+json";
 
-export const STATUS_OF = {
+const STATUS_OF = {
   "invalid-request": 400,
   unauthenticated: 401,
   forbidden: 403,

@@ -15,7 +15,7 @@ import { applicationRoutes, gitWebhookRoute } from "./application-routes.ts";
 import { auditRoutes } from "./audit-routes.ts";
 import { changeRoutes } from "./change-routes.ts";
 import type { ApiParts } from "./common.ts";
-import { deliveryRoutes } from "./deliveries.ts";
+import { deliveryRoutes } from "./delivery-routes.ts";
 import { gateRoutes } from "./gate-routes.ts";
 import { identityRoutes } from "./identity-routes.ts";
 import type { OidcSettings } from "./oidc.ts";

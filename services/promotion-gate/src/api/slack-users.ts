@@ -20,7 +20,7 @@ const slackUser = z.strictObject({
 
 const mapping = z.strictObject({ users: z.array(slackUser) });
 
-export type SlackUsers = (team: string, user: string) => User | undefined;
+type SlackUsers = (team: string, user: string) => User | undefined;
 
 /** Throws a sentence if the text is not a valid mapping. */
 export function parseSlackUsers(text: string): SlackUsers {

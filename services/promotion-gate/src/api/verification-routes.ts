@@ -4,7 +4,8 @@ import { Verifier } from "@sluice/chain";
 import { type ChainState, chainEnd, chainLink, chainState } from "@sluice/events";
 import type { FastifyPluginAsyncZod } from "fastify-type-provider-zod";
 import { z } from "zod";
-import { type ApiParts, callerOf, problemResponses } from "./common.ts";
+import { requireEveryNamespace } from "./audit-routes.ts";
+import { type ApiParts, problemResponses } from "./common.ts";
 import { Problem } from "./problems.ts";
 
 const schema = {
@@ -50,10 +51,7 @@ export const verificationRoutes: FastifyPluginAsyncZod<ApiParts> = async (
   }
 
   app.get("/audit/verification", { schema, exposeHeadRoute: false }, async (request) => {
-    const caller = callerOf(request);
-    if (!(await access.in(cluster).shows(caller, { resource: "auditevents", verb: "list" }, undefined))) {
-      throw new Problem("forbidden", `${caller.username} may not list auditevents.sluice.dev in all namespaces.`);
-    }
+    await requireEveryNamespace({ cluster, access }, request);
     running ??= check().finally(() => {
       running = undefined;
     });
