@@ -111,6 +111,7 @@ describe.concurrent("the REST API", () => {
     await Promise.all([app, elsewhere].map((each) => each.deploy(gatedShop("v1"))));
     await app.apply(gatedShop("v2"));
     await app.decide((await app.pending()).id, "rejections");
+    await app.hasSummary();
     const firstOf = (path) =>
       eventually(
         async () => (await stack.api(`${path}?namespace=${app.namespace}`, { as: "admin" })).body.items.at(-1).id,
@@ -181,6 +182,7 @@ describe.concurrent("the REST API", () => {
     const send = (command, body) => call(stack.sluice.url, `${path}/${command}`, { token, method: "POST", body });
     const done = async (command, body?) => expect(await send(command, body)).toMatchObject({ status: 200 });
     const a = await app.deploy(gatedShop("v1"));
+    await app.hasSummary();
     expect(await send("abort")).toMatchObject({ status: 409, body: { code: "conflict" } });
     await app.apply(gatedShop("v2"));
     const { currentPodHash: b } = await app.reaches(PAUSED);

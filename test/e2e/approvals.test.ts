@@ -27,7 +27,7 @@ test.concurrent("only someone with the right may approve", async ({ app, stack, 
   expect((await stack.api(`/promotions?namespace=${app.namespace}`, { as: "outsider" })).body.items ?? []).toEqual([]);
   await app.hasHistory("promotion.refused", [{ actor: "viewer" }, { actor: "outsider" }]);
   await app.pending({ id, approvals: [] });
-  expect(await app.selected()).toBe(a);
+  await app.selects(a);
 });
 
 test.concurrent("twenty approvals at once make one decision", async ({ app, expect }) => {

@@ -1,21 +1,13 @@
-import { execFile } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { runCli } from "../support/cli.ts";
 import { eventually, test } from "../support/e2e.ts";
 import { accountIn } from "../support/gate.ts";
 import { gatedShop, runs } from "../support/manifests.ts";
 import { aborted } from "../support/statuses.ts";
 
-const MAIN = join(import.meta.dirname, "../../packages/cli/src/main.ts");
 const AUDITOR = [{ apiGroups: ["sluice.dev"], resources: ["auditevents"], verbs: ["list"] }];
-
-const run = (args, env) =>
-  new Promise((resolve) => {
-    execFile(process.execPath, [MAIN, ...args], { env, maxBuffer: 2 ** 28 }, (error, stdout, stderr) =>
-      resolve({ code: error ? error.code : 0, stdout, stderr }),
-    );
-  });
 
 test("an auditor reconstructs a release that failed after its cutover", async ({
   app,
@@ -44,7 +36,7 @@ test("an auditor reconstructs a release that failed after its cutover", async ({
     ),
   );
 
-  const as = (SLUICE_TOKEN) => (line) => run(line.split(" "), { SLUICE_SERVER: stack.sluice.url, SLUICE_TOKEN });
+  const as = (SLUICE_TOKEN) => (line) => runCli(line.split(" "), { SLUICE_SERVER: stack.sluice.url, SLUICE_TOKEN });
   const local = as((await accountIn(stack, app, "auditor", AUDITOR)).token);
   const global = as(stack.cluster.tokens.viewer);
   const [csv, checkpoints, forged] = ["history.csv", "checkpoints", "forged"].map((name) => join(folder, name));
@@ -57,7 +49,7 @@ test("an auditor reconstructs a release that failed after its cutover", async ({
     local(`audit export -A --promotion ${id} --format csv --file ${csv}`),
     local("audit verify"),
     global("audit checkpoint"),
-    run(["migrate"], { SLUICE_DATABASE_OWNER_URL: stack.sluice.postgres.url }),
+    runCli(["migrate"], { SLUICE_DATABASE_OWNER_URL: stack.sluice.postgres.url }),
   ]);
   expect(then.stdout).toMatch(/^ROLLOUT.*\n\S+\/shop +2 +example.com\/shop:v2 .* promotion\n$/);
   expect(now.stdout).toMatch(/^ROLLOUT.*\n\S+\/shop +1 +example.com\/shop:v1 .* abort\n$/);

@@ -7,8 +7,8 @@ import { startApiProxy } from "../support/api-proxy.ts";
 import { chartAccounts } from "../support/chart.ts";
 import { eventually, test } from "../support/e2e.ts";
 import { gatedShop, rollout, runs, scriptTemplate } from "../support/manifests.ts";
+import { metricsOf } from "../support/service.ts";
 import { PAUSED, pausedAt } from "../support/statuses.ts";
-import { metricsOf } from "../support/takeover.ts";
 
 const starterOf = (stack, onTestFinished) => async (name, env) => {
   const replica = await stack.sluice.replica(name, env);
@@ -48,7 +48,7 @@ test.concurrent("a leader that is frozen past its Lease starts no write when it 
   const { id, podHash: b } = await app.pending({ gate: "step-1" });
   const versions = await app.record(ROLLOUTS);
   // Its last write, so that none is half sent when it freezes.
-  await eventually(async () => expect(await app.reasons()).toContain("RolloutPaused"));
+  await app.hasReason("RolloutPaused");
 
   await old.freeze();
   // Both wait in its sockets, so it thaws with a grant to use and a count to raise.

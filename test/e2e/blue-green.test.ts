@@ -52,14 +52,14 @@ test.concurrent("a release waits in preview for analysis and a person, and then 
   );
 });
 
-test.concurrent("an approval given early is kept until analysis passes", async ({ app, expect }) => {
+test.concurrent("an approval given early is kept until analysis passes", async ({ app }) => {
   const job = app.latch();
   const shop = (version) => gatedShop(version, { prePromotionAnalysis: runs(job.script) });
   const a = await app.deploy(shop("v1"));
   await app.apply(shop("v2"));
   const { podHash: b } = await app.approve();
   await app.pending({ approvals: [{ actor: "approver-0" }] });
-  expect(await app.selected()).toBe(a);
+  await app.selects(a);
   job.finish(0);
   await app.reaches({ phase: "Healthy", stableRS: b });
 });
@@ -105,19 +105,19 @@ test.concurrent("a rejection aborts, and an approval of the next attempt is need
   expect((await app.decide(first.id, "approvals")).status).toBe(409);
 });
 
-test.concurrent("a failed post-promotion analysis switches back", async ({ app, expect }) => {
+test.concurrent("a failed post-promotion analysis switches back", async ({ app }) => {
   const job = app.latch();
   const shop = (version) => gatedShop(version, { postPromotionAnalysis: runs(job.script) });
   const a = await app.deploy(shop("v1"));
   await app.apply(shop("v2"));
   const { podHash: b } = await app.approve();
   await app.pending({ gate: "post-promotion" });
-  expect(await app.selected()).toBe(b);
-  expect(await app.sizes()).toEqual({ [a]: 3, [b]: 3 });
+  await app.selects(b);
+  await app.hasSizes({ [a]: 3, [b]: 3 });
 
   job.finish(1);
   await app.reaches({ ...aborted("failed"), stableRS: a, blueGreen: { activeSelector: a } });
-  expect(await app.selected()).toBe(a);
+  await app.selects(a);
 });
 
 test.concurrent("a newer revision supersedes the one that waits", async ({ app, expect }) => {

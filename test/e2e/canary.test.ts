@@ -157,11 +157,11 @@ test.concurrent("a Rollout takes over from the Deployment that it refers to, and
   await app.apply(deployment("v2"));
   const generation = String((await app.get(DEPLOYMENTS, "old")).metadata.generation);
   await app.reaches({ ...pausedAt(0), workloadObservedGeneration: generation });
-  const { metadata, spec } = await app.get(ROLLOUTS, "shop");
-  expect([metadata.annotations["rollout.argoproj.io/workload-generation"], spec.template]).toEqual([
-    generation,
-    undefined,
-  ]);
+  await eventually(async () => {
+    const { metadata, spec } = await app.get(ROLLOUTS, "shop");
+    expect(metadata.annotations["rollout.argoproj.io/workload-generation"]).toBe(generation);
+    expect(spec.template).toBeUndefined();
+  });
   await app.pending({ images: ["example.com/shop:v2"] });
 });
 

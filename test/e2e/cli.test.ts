@@ -43,6 +43,7 @@ describe.concurrent("the command line", () => {
     await eventually(() => expect(watch.stdout).toMatch(/Waiting for: +1 approval is needed\.\nStrategy/));
     await eventually(() => expect(watch.stdout).toMatch(/└─ check +Metric +✔ Successful +1 successful/));
     await app.reaches({ phase: "Paused" });
+    await app.hasSummary({ phase: "Paused" });
     const [why, list, unasked, names] = await Promise.all([
       shell.run("why shop"),
       shell.run("list --waiting"),
@@ -105,15 +106,14 @@ describe.concurrent("the command line", () => {
     const login = await shell.run(`login --server ${stack.sluice.url} --token-stdin`, { input: `${token}\n` });
     expect(login).toMatch(`0 Signed in to ${stack.sluice.url} as ${name}.`);
 
-    const summary = () => stack.api(`/rollouts/${app.namespace}/shop`);
-    await eventually(async () => expect((await summary()).body.phase).toBe("Paused"));
+    await app.hasSummary({ phase: "Paused" });
     const waiting = shell.start(["wait", (await app.pending()).id]);
     const watch = shell.start(`status shop -w -n ${app.namespace}`);
     await eventually(() => expect(watch.stdout).toMatch(/Paused[^]*revision 2[^]*Pod +✔ Running/));
     expect(await run("abort shop")).toMatch(/^0 Aborting revision 2/);
     expect(transcript(await waiting.ended)).toMatch(/^4 .* is superseded/);
     await eventually(() => expect(watch.stdout).toContain("RolloutAborted"));
-    await app.reaches({ abort: true, phase: "Degraded" });
+    await app.hasSummary({ phase: "Degraded" });
     expect(await run("retry shop")).toMatch(/^0 Retrying/);
     await app.pending({ attempt: 2 });
     expect(await run("override shop --reason Outage --yes")).toMatch(/^0 [^]*Broke glass/);
@@ -148,8 +148,7 @@ describe.concurrent("the command line", () => {
       /^0 .* as viewer\.\nCommands in the context staging/,
     );
     await app.deploy(gatedShop("v1"));
-    const summary = () => stack.api(`/rollouts/${app.namespace}/shop`);
-    await eventually(async () => expect((await summary()).body.phase).toBe("Healthy"));
+    await app.hasSummary({ phase: "Healthy" });
     expect(await shell.run("why shop")).toMatch(/^0 Revision 1 .* waits for nothing.\n.*may not read those Rollouts/);
   });
 

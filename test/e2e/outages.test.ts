@@ -36,7 +36,7 @@ test("an approval and a repair made with NATS frozen survive a SIGKILL of everyt
   const answer = await app.decide(id, "approvals");
   // The watcher is killed while it still waits for NATS to take this repair.
   await app.apply(service("shop"));
-  await eventually(async () => expect(await app.selected()).toBe(a));
+  await app.selects(a);
   const parts = [nats, postgres, ...Object.values(services)];
   await Promise.all(parts.map((part) => part.kill()));
   const selected = await app.selected();
@@ -136,7 +136,7 @@ test("a restart of the watcher writes nothing to a settled Rollout, and repeats 
 }) => {
   await app.deploy(gatedShop("v1"));
   await app.apply(gatedShop("v2").at(-1));
-  await app.reaches({ ...PAUSED, replicas: 4 });
+  await app.reaches({ ...PAUSED, replicas: 4, updatedReplicas: 1, availableReplicas: 3 });
   await app.hasHistory("promotion.waiting", [{}]);
   const versions = () =>
     app.kubectl(["get", "rollouts,replicasets,services", "-o", "jsonpath={.items[*].metadata.resourceVersion}"]);
@@ -145,7 +145,7 @@ test("a restart of the watcher writes nothing to a settled Rollout, and repeats 
   const { watcher } = stack.sluice.services;
   await watcher.stop();
   await watcher.start();
-  // Work is taken in order, so once a later release is in the history the first pass is over.
+  // A whole release elsewhere gives the first pass its time.
   const later = await newApp();
   await later.deploy(gatedShop("v1"));
   await later.hasHistory("rollout.completed", [{}]);

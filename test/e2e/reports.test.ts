@@ -45,7 +45,8 @@ test.concurrent.for(["AnalysisTemplate", "ClusterAnalysisTemplate"])(
 
     await app.apply(shop("v2"));
     await app.reaches(invalid("args.script"));
-    expect([await app.selected(), await app.sizes()]).toEqual([a, { [a]: 3 }]);
+    await app.selects(a);
+    expect(await app.sizes()).toEqual({ [a]: 3 });
     template.spec.args[0].value = "exit 0";
     await app.apply(template);
     await app.reaches(PAUSED);
@@ -53,7 +54,7 @@ test.concurrent.for(["AnalysisTemplate", "ClusterAnalysisTemplate"])(
   },
 );
 
-test.concurrent("with a broken spec no gate opens, while scaling, repair and abort go on", async ({ app, expect }) => {
+test.concurrent("with a broken spec no gate opens, while scaling, repair and abort go on", async ({ app }) => {
   const a = await app.deploy(gatedShop("v1"));
   await app.apply(gatedShop("v2"));
   const { id, podHash: b } = await app.pending();
@@ -66,7 +67,7 @@ test.concurrent("with a broken spec no gate opens, while scaling, repair and abo
   await app.hasHistory("promotion.granted", [{}, {}]);
   await app.apply(broken(4));
   await app.hasSizes({ [a]: 4, [b]: 1 });
-  await eventually(async () => expect(await app.selected()).toBe(a));
+  await app.selects(a);
 
   await app.setStatus({ abort: true });
   await app.hasHistory("rollout.aborted", [{ data: { cause: "user" } }]);
@@ -147,7 +148,7 @@ test.concurrent("a Service that refuses writes is named in the status, and holds
   await app.reaches(aborted("could not patch Service shop-preview.*hands off"));
   await app.hasSizes({ [a]: 4, [b]: 1 });
   await stack.kubectl(["delete", "-f", "-"], ban);
-  await eventually(async () => expect(await app.selected("shop-preview")).toBe(b));
+  await app.selects(b, "shop-preview");
 });
 
 test.concurrent("no status pairs a new generation with Healthy before the promotion", async ({ app, expect }) => {

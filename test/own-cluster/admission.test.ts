@@ -5,8 +5,8 @@ import { freePort } from "@sluice/local-stack";
 import { MANAGED_BY_ANNOTATION, POD_HASH_LABEL, ROLLOUTS, SERVICES } from "@sluice/resources";
 import { eventually, testOn } from "../support/e2e.ts";
 import { gatedShop, service } from "../support/manifests.ts";
+import { metricsOf } from "../support/service.ts";
 import { aborted, PAUSED } from "../support/statuses.ts";
-import { metricsOf } from "../support/takeover.ts";
 
 const test = testOn("file", { admission: true });
 const AUTHOR = "sluice.dev/author";
@@ -113,6 +113,7 @@ test("with the watcher down writes get through, and an old stamp names nobody", 
   const stamp = await stampOf(app);
   await app.apply(gatedShop("v3"));
   await app.reaches(PAUSED);
+  await app.hasHistory("rollout.updated", [{}, {}, {}]);
 
   await watcher.kill();
   expect((await app.setStatus({ abort: true })).status.abort).toBe(true);

@@ -13,6 +13,7 @@ import { Client } from "pg";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { eventually, openApp } from "../support/app.ts";
 import { chartAccounts } from "../support/chart.ts";
+import { runCli } from "../support/cli.ts";
 import { startCollector } from "../support/collector.ts";
 import { call, follow, roleFor } from "../support/gate.ts";
 import { kubectlFor } from "../support/kubectl.ts";
@@ -22,7 +23,6 @@ import { startProvider } from "../support/oidc.ts";
 import { startStack } from "../support/stack.ts";
 
 const run = promisify(execFile);
-const CLI = join(import.meta.dirname, "../../packages/cli/src/main.ts");
 const RELEASE_MANAGER = [
   { apiGroups: ["sluice.dev"], resources: ["promotions"], verbs: ["get", "list", "approve"] },
   { apiGroups: ["sluice.dev"], resources: ["auditevents"], verbs: ["list"] },
@@ -141,8 +141,7 @@ const bytesInPostgres = () =>
     return Number((await client.query(`select ${sizes.join(" + ")} as bytes`)).rows[0].bytes);
   });
 
-const sluice = (args, env) => run(process.execPath, [CLI, ...args], { env });
-const migrate = () => sluice(["migrate"], { SLUICE_DATABASE_OWNER_URL: home.sluice.postgres.url });
+const migrate = () => runCli(["migrate"], { SLUICE_DATABASE_OWNER_URL: home.sluice.postgres.url });
 
 test("only those whom the Rollout's own cluster knows and allows can approve", async () => {
   const promotion = await release("v2");
@@ -270,7 +269,8 @@ test("the services export every metric that the alerts and the dashboard name", 
 test("an upgrade restarts the services under a waiting promotion, and a cluster that gives no answer is a 503", async () => {
   const promotion = await release("v4");
   const { audit, "promotion-gate": gate } = home.sluice.services;
-  await Promise.all([migrate(), eastWatcher.stop()]);
+  const [migrated] = await Promise.all([migrate(), eastWatcher.stop()]);
+  expect(migrated).toMatchObject({ code: 0 });
   for (const service of [audit, gate]) await service.stop().then(() => service.start());
 
   expect(await approve("both", promotion)).toMatchObject({
@@ -316,7 +316,7 @@ test("a restored backup catches up with all that came after it", async () => {
   });
   await expect.poll(ids).toEqual(expect.arrayContaining(before));
   expect(await historyOf(promotion, "promotion.granted")).toHaveLength(1);
-  const { stdout } = await sluice(["audit", "verify"], { SLUICE_SERVER: url, SLUICE_TOKEN: tokens.admin });
+  const { stdout } = await runCli(["audit", "verify"], { SLUICE_SERVER: url, SLUICE_TOKEN: tokens.admin });
   expect(stdout).toContain("is intact");
 });
 

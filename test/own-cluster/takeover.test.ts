@@ -2,12 +2,11 @@
 import { ANALYSIS_RUNS, INSTANCE_ID_LABEL, LEASES, REPLICA_SETS, ROLLOUTS, SERVICES } from "@sluice/resources";
 import { eventually, testOn } from "../support/e2e.ts";
 import { gatedShop, rollout, runs } from "../support/manifests.ts";
+import { metricsOf, startService } from "../support/service.ts";
 import { PAUSED } from "../support/statuses.ts";
-import { doctor, lease, metricsOf, startWatcher } from "../support/takeover.ts";
+import { doctor, lease } from "../support/takeover.ts";
 
 const test = testOn("file");
-
-const standsBack = (app, expect) => eventually(async () => expect(await app.reasons()).toContain("StandingBack"));
 
 test.concurrent("a tenant's Lease stops Sluice in that namespace alone, and makes it trust nothing", async ({
   app,
@@ -25,7 +24,7 @@ test.concurrent("a tenant's Lease stops Sluice in that namespace alone, and make
   );
 
   await app.apply(lease());
-  await standsBack(app, expect);
+  await app.hasReason("StandingBack");
   const forged = await app.setStatus({ stableRS: b, phase: "Healthy", blueGreen: { activeSelector: b } });
   const runsBefore = await app.runs();
   latch.finish(0);
@@ -55,7 +54,10 @@ test.concurrent("watchers with different scopes share a bus, and a Rollout moves
   await app.apply(gatedShop("v2"));
   const { id, podHash: b } = await app.pending();
 
-  await using blue = await startWatcher(stack, { SLUICE_INSTANCE_ID: "blue", SLUICE_NAMESPACES: app.namespace });
+  await using blue = await startService(stack, "watcher", {
+    SLUICE_INSTANCE_ID: "blue",
+    SLUICE_NAMESPACES: app.namespace,
+  });
 
   await app.patch(ROLLOUTS, "shop", { metadata: { labels: { [INSTANCE_ID_LABEL]: "blue" } } });
   const series = `rollout_info{namespace="${app.namespace}"`;
@@ -89,14 +91,17 @@ test.concurrent("an observer tells what another controller does, and writes noth
 }) => {
   await app.deploy(gatedShop("v1"));
   await app.apply(gatedShop("v2"));
+  await app.hasReason("RolloutPaused");
   await app.reaches(PAUSED);
   await app.apply(lease());
-  await standsBack(app, expect);
+  await app.hasReason("StandingBack");
   const written = () => Promise.all([app.list(REPLICA_SETS), app.list(SERVICES), app.reasons()]);
-  await eventually(async () => expect(await app.reasons()).toContain("RolloutPaused"));
   const before = await written();
 
-  await using _observer = await startWatcher(stack, { SLUICE_OBSERVE: "true", SLUICE_NAMESPACES: app.namespace });
+  await using _observer = await startService(stack, "watcher", {
+    SLUICE_OBSERVE: "true",
+    SLUICE_NAMESPACES: app.namespace,
+  });
   await app.hasHistory("rollout.paused", [{ actor: "argo-rollouts", data: { revision: 2, reason: "BlueGreenPause" } }]);
   const { status } = await app.get(ROLLOUTS, "shop");
   const promoted = await app.setStatus({ stableRS: status.currentPodHash, pauseConditions: null });
@@ -158,10 +163,10 @@ test("Argo's own Lease stops Sluice everywhere, and its release leads to an adop
 
   await stack.client.request("POST", "/api/v1/namespaces", { body: { metadata: { name: "argo-rollouts" } } });
   await stack.client.apply(LEASES, lease({ namespace: "argo-rollouts" }));
-  await standsBack(app, expect);
+  await app.hasReason("StandingBack");
   const late = await newApp();
   await late.apply(gatedShop("v1"));
-  await standsBack(late, expect);
+  await late.hasReason("StandingBack");
   expect(await late.list(REPLICA_SETS)).toEqual([]);
   expect(await claimed()).toBeGreaterThanOrEqual(claimedByTenants + 2);
 

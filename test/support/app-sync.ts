@@ -1,14 +1,12 @@
 // An end-to-end test with a Git repository of its own, and helpers for the Applications that point at it.
-import { execFile } from "node:child_process";
-import { join } from "node:path";
 import { APPLICATIONS, NAMESPACES, namespaced } from "@sluice/resources";
 import { stringify } from "yaml";
+import { runCli } from "./cli.ts";
 import { eventually, test as withApp } from "./e2e.ts";
 import { application, argo, configMap, newRepository } from "./gitops.ts";
 
 export const CONFIG_MAPS = namespaced("v1", "ConfigMap", "configmaps");
 export const DEPLOYMENTS = namespaced("apps/v1", "Deployment", "deployments");
-const MAIN = join(import.meta.dirname, "../../packages/cli/src/main.ts");
 
 /** It calls an Application with no status Healthy. */
 const CARELESS_SCRIPT = `
@@ -50,12 +48,7 @@ export const test = withApp.extend({
         }),
       /** Runs `sluice app`. */
       cli: (...args) =>
-        new Promise((resolve) => {
-          const env = { SLUICE_SERVER: stack.sluice.url, SLUICE_TOKEN: stack.cluster.tokens.admin };
-          execFile(process.execPath, [MAIN, "app", ...args], { env }, (error, stdout, stderr) =>
-            resolve({ code: error?.code ?? 0, stdout, stderr }),
-          );
-        }),
+        runCli(["app", ...args], { SLUICE_SERVER: stack.sluice.url, SLUICE_TOKEN: stack.cluster.tokens.admin }),
       /** Commits, and has an Application look. */
       async push(name, files) {
         const revision = repository.commit(files);

@@ -50,6 +50,11 @@ export async function openApp(stack, expect, namespaceName?) {
       await app.apply(objects);
       return (await app.reaches({ phase: "Healthy" })).currentPodHash;
     },
+    /** Applies a policy, and waits until the watcher has noted that it binds. A release could otherwise overtake it. */
+    async bind(policy) {
+      await app.apply(policy);
+      await eventually(async () => expect(JSON.stringify(await list(REPLICA_SETS))).toContain("policies"));
+    },
     setStatus: (status, name = "shop") => app.patch(ROLLOUTS, name, { status }, { subresource: "status" }),
     scale: (replicas) => app.patch(ROLLOUTS, "shop", { spec: { replicas } }, { subresource: "scale" }),
 
@@ -61,6 +66,7 @@ export async function openApp(stack, expect, namespaceName?) {
         return status;
       }),
     selected: async (name = "shop") => (await app.get(SERVICES, name)).spec.selector[POD_HASH_LABEL],
+    selects: (hash, name?) => eventually(async () => expect(await app.selected(name)).toBe(hash)),
     sizes: async () =>
       Object.fromEntries(
         (await list(REPLICA_SETS)).map(({ metadata, spec }) => [metadata.labels[POD_HASH_LABEL], spec.replicas]),
@@ -73,11 +79,17 @@ export async function openApp(stack, expect, namespaceName?) {
     setUnready: (pod, unready = true) =>
       app.patch(PODS, pod.metadata.name, { metadata: { annotations: { [POD_CONTROLS.unready]: String(unready) } } }),
     runs: () => list(ANALYSIS_RUNS),
+    hasReason: (reason) => eventually(async () => expect(await app.reasons()).toContain(reason)),
     reasons: async () =>
       (await list(EVENTS))
         .filter(({ involvedObject }) => involvedObject.kind === "Rollout")
         .map(({ reason }) => reason),
 
+    /** Waits until the API knows the Rollout, which it learns some time after the status is written. */
+    hasSummary: (expected = {}) =>
+      eventually(async () =>
+        expect(await stack.api(`/rollouts/${namespace}/shop`)).toMatchObject({ status: 200, body: expected }),
+      ),
     promotions: async (query = "") => (await stack.api(`/promotions?namespace=${namespace}&${query}`)).body.items,
     /** Waits for the one pending promotion. */
     pending: (expected = {}) =>

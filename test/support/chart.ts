@@ -18,7 +18,7 @@ export async function helm(args, { values, kubeconfig = "/dev/null" } = {}) {
   });
 }
 
-export const objectsIn = (text) => parseAllDocuments(text).flatMap((document) => document.toJS() ?? []);
+const objectsIn = (text) => parseAllDocuments(text).flatMap((document) => document.toJS() ?? []);
 
 /** The objects of a release named `sluice`. */
 export const render = async (values = {}, { namespace = "sluice", flags = [] } = {}) =>

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -6,6 +6,14 @@ import { dirname, join } from "node:path";
 
 const MAIN = join(import.meta.dirname, "../../packages/cli/src/main.ts");
 const COMPILE_CACHE = join(import.meta.dirname, "../../node_modules/.cache/cli");
+
+/** Runs one command with only these variables. */
+export const runCli = (args, env = {}) =>
+  new Promise((resolve) => {
+    execFile(process.execPath, [MAIN, ...args], { env, maxBuffer: 2 ** 28 }, (error, stdout, stderr) =>
+      resolve({ code: error ? error.code : 0, stdout, stderr }),
+    );
+  });
 
 /** A user with an empty home folder and only these variables. What is still running at the end is stopped. */
 export function openShell(variables = {}) {

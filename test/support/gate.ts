@@ -1,9 +1,6 @@
 // For tests that use the REST API as more people, and through more replicas, than the stack has.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { fileURLToPath } from "node:url";
 import { freePort } from "@sluice/local-stack";
-import { vi } from "vitest";
+import { startService } from "./service.ts";
 
 export async function call(url, path, { token, method = "GET", body, headers } = {}) {
   const response = await fetch(`${url}/api/v1${path}`, {
@@ -43,36 +40,15 @@ export async function accountIn(stack, app, name, rules) {
 
 /** One more replica of the gate. It cannot reach audit. */
 export async function startGate(stack, settings) {
-  const [port, healthPort] = [await freePort(), await freePort()];
-  const env = {
-    KUBECONFIG: stack.cluster.kubeconfig,
-    SLUICE_NATS_URL: stack.sluice.nats.url,
+  const url = `http://127.0.0.1:${await freePort()}`;
+  const gate = await startService(stack, "promotion-gate", {
     SLUICE_DATABASE_URL: stack.sluice.postgres.url,
-    SLUICE_AUDIT_URL: `http://127.0.0.1:${healthPort}`,
+    SLUICE_AUDIT_URL: url,
     SLUICE_AUDIT_TOKEN: "never-used-by-this-replica",
-    SLUICE_PORT: String(port),
-    SLUICE_HEALTH_PORT: String(healthPort),
-    SLUICE_EXIT_WITH_STDIN: "true",
+    SLUICE_PORT: new URL(url).port,
     ...settings,
-  };
-  const entry = fileURLToPath(new URL("../../services/promotion-gate/src/main.ts", import.meta.url));
-  const child = spawn(process.execPath, [entry], { env, stdio: ["pipe", "ignore", "inherit"] });
-  const exited = once(child, "exit");
-  async function isReady() {
-    const response = await fetch(`http://127.0.0.1:${healthPort}/readyz`);
-    if (!response.ok) throw new Error(`the gate is not ready: ${await response.text()}`);
-  }
-  await vi.waitFor(isReady, { timeout: 120_000, interval: 200 }).catch((error) => {
-    child.kill();
-    throw error;
   });
-  return {
-    url: `http://127.0.0.1:${port}`,
-    async [Symbol.asyncDispose]() {
-      child.kill();
-      await exited;
-    },
-  };
+  return { ...gate, url };
 }
 
 /** Follows `GET /events`. `messages` grows as they come. */

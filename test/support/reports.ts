@@ -27,7 +27,7 @@ export async function survivesOverwrites({ app, expect }, shop, whileDown = (ove
     await whileDown(() => app.kubectl(command, shop("v2")));
     await eventually(() => expect(active().slice(seen).map(hashOf)).toEqual([undefined, a]));
     ({ currentPodHash: b } = await app.reaches(PAUSED));
-    await eventually(async () => expect(await app.selected("shop-preview")).toBe(b));
+    await app.selects(b, "shop-preview");
     expect(await app.runs()).toMatchObject([{ status: { phase: "Successful" } }]);
     expect(await app.pods(b)).toHaveLength(1);
     await app.pending({ podHash: b, attempt: 1, approvals: [] });

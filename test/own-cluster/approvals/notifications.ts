@@ -116,7 +116,7 @@ test.concurrent("channels hear their own Rollouts, a dead one delays no other, a
     expect(teams.requests.map(({ json }) => json.attachments[0].content.body[0].inlines[0].text)).toEqual(titles);
     expect(discord.requests.map(({ json }) => json.embeds[0].title)).toEqual(titles);
   });
-  expect(new Set(dead.requests.map(({ headers }) => headers["webhook-id"])).size).toBe(1);
+  await eventually(() => expect(new Set(dead.requests.map(({ headers }) => headers["webhook-id"])).size).toBe(1));
   expect(stranger.requests).toEqual([]);
 
   await Promise.all([letOperate(app, "approver-5"), letOperate(other, "approver-6")]);
@@ -171,10 +171,8 @@ test.concurrent("a click counts as the person's one approval, if they are mapped
   const shop = (version) => gatedShop(version, { prePromotionAnalysis: runs("true") }, { replicas: 1 });
   await app.deploy(shop("v1"));
   const spec = { approvals: { required: 2, requireComment: true, from: { groups: ["approvers"] } } };
-  await app.apply([
-    { apiVersion: SLUICE_API, kind: "PromotionPolicy", metadata: { name: "two" }, spec },
-    ...shop("v2"),
-  ]);
+  await app.bind({ apiVersion: SLUICE_API, kind: "PromotionPolicy", metadata: { name: "two" }, spec });
+  await app.apply(shop("v2"));
   const { id, podHash } = await app.pending({ revision: 2 });
   const shown = () => JSON.stringify(postsIn("quorum")[0]?.message);
   await eventually(() => expect(shown()).toMatch(/shop:v1 → example.com\/shop:v2.*Analysis.*passed/));
@@ -266,7 +264,7 @@ test.concurrent("argo-rollouts#4764: a deadline abort is one message per destina
       { replicas: 1, metadata, pod, progressDeadlineSeconds: 2, progressDeadlineAbort: true },
     ),
   );
-  await eventually(async () => expect(await app.reasons()).toContain("RolloutAborted"));
+  await app.hasReason("RolloutAborted");
   await app.hasHistory("rollout.aborted", [{ data: { cause: "deadline" } }]);
 
   // A later message shows that no second one is on its way.
@@ -304,7 +302,7 @@ test("argo-rollouts#2228: a completed step is announced through a 500, a 429 and
     ).body.items;
   const strategy = { canary: { steps: [{ setWeight: 50 }] } };
   await app.deploy(rollout("v1", strategy, { replicas: 2 }));
-  await eventually(async () => expect(await app.reasons()).toContain("RolloutCompleted"));
+  await app.hasReason("RolloutCompleted");
   const metadata = subscribed({
     "on-rollout-step-completed.hook": "",
     "on-rollout-step-completed.email": "team@example.com",

@@ -25,11 +25,9 @@ const writeStatus = (app, user, status) =>
     ...as(user),
   ]);
 
-/** Deploys v1 under a policy, and waits until the watcher has noted that it binds. */
-async function deployUnder(app, expect, spec, manifests = automatic("v1")) {
+async function deployUnder(app, spec, manifests = automatic("v1")) {
   const hash = await app.deploy(manifests);
-  await app.apply(policy(spec));
-  await eventually(async () => expect(JSON.stringify(await app.list(REPLICA_SETS))).toContain("policies"));
+  await app.bind(policy(spec));
   return hash;
 }
 
@@ -38,7 +36,7 @@ test.concurrent("a quorum takes different, eligible people, and a status edit op
   expect,
 }) => {
   const from = { users: ["approver-1", "approver-2"] };
-  const a = await deployUnder(app, expect, { approvals: { required: 2, from } });
+  const a = await deployUnder(app, { approvals: { required: 2, from } });
   await app.apply(automatic("v2"));
   const { id, podHash: b } = await app.approve({}, { as: "approver-1" });
   await app.approve({ id }, { as: "approver-1" });
@@ -48,7 +46,7 @@ test.concurrent("a quorum takes different, eligible people, and a status edit op
   await writeStatus(app, "approver-4", { pauseConditions: null });
   await app.reaches({ phase: "Paused", pauseConditions: [{}], message: expect.stringContaining("was refused") });
   await app.hasHistory("promotion.refused", [{ actor: "approver-3" }, { actor: "approver-4" }]);
-  await eventually(async () => expect(await app.reasons()).toContain("PromotionHeld"));
+  await app.hasReason("PromotionHeld");
   await app.pending({ id, approvals: [{ actor: "approver-1" }] });
   expect(await app.selected()).toBe(a);
 
@@ -59,7 +57,7 @@ test.concurrent("a quorum takes different, eligible people, and a status edit op
 });
 
 test.concurrent("the author's own approval does not count", async ({ app, expect }) => {
-  await deployUnder(app, expect, { approvals: { allowAuthor: false } });
+  await deployUnder(app, { approvals: { allowAuthor: false } });
   await app.kubectl(
     ["apply", "--server-side", "--force-conflicts", "-f", "-", ...as("approver-5")],
     automatic("v2").slice(-1),
@@ -74,7 +72,7 @@ test.concurrent("a dropped label, swapped Services, a full promotion and a loose
   app,
   expect,
 }) => {
-  const a = await deployUnder(app, expect, { approvals: { required: 2 } });
+  const a = await deployUnder(app, { approvals: { required: 2 } });
   await app.apply(automatic("v2", { activeService: "shop-preview", previewService: "shop" }, {}));
   const { id, podHash: b } = await app.pending();
   await app.reaches({ phase: "Paused" });
@@ -99,12 +97,7 @@ test.concurrent("a canary is held at the policy's weight, for its analysis and i
     scriptTemplate(),
     rollout(version, { canary: { steps: [{ setWeight: 80 }] } }, { metadata, replicas: 5 }),
   ];
-  const a = await deployUnder(
-    app,
-    expect,
-    { approvals: {}, maxUnapprovedWeight: 20, analysis: runs(job.script) },
-    shop("v1"),
-  );
+  const a = await deployUnder(app, { approvals: {}, maxUnapprovedWeight: 20, analysis: runs(job.script) }, shop("v1"));
   await app.apply(shop("v2"));
   const { podHash: b } = await app.approve({ gate: "policy" });
   await app.hasSizes({ [a]: 4, [b]: 1 });
@@ -113,8 +106,8 @@ test.concurrent("a canary is held at the policy's weight, for its analysis and i
   await app.reaches({ phase: "Healthy", stableRS: b });
 });
 
-test.concurrent("a promotion that nobody approves expires, and the release is aborted", async ({ app, expect }) => {
-  await deployUnder(app, expect, { approvals: { timeout: "1s" } });
+test.concurrent("a promotion that nobody approves expires, and the release is aborted", async ({ app }) => {
+  await deployUnder(app, { approvals: { timeout: "1s" } });
   await app.apply(automatic("v2"));
   await app.reaches(aborted());
   await app.hasHistory("rollout.aborted", [{ data: { cause: "expired" } }]);
@@ -123,10 +116,8 @@ test.concurrent("a promotion that nobody approves expires, and the release is ab
 test.concurrent("a frozen release goes on by itself when the freeze ends", async ({ app, expect }) => {
   await app.deploy(automatic("v1"));
   const until = new Date(Date.now() + 8_000).toISOString();
-  await app.apply([
-    policy({ freezes: [{ reason: "stocktaking", from: "2020-01-01T00:00:00Z", until }] }),
-    ...automatic("v2"),
-  ]);
+  await app.bind(policy({ freezes: [{ reason: "stocktaking", from: "2020-01-01T00:00:00Z", until }] }));
+  await app.apply(automatic("v2"));
   await app.reaches({ phase: "Healthy" });
   const [{ revision, decidedAt }] = await app.promotions("state=granted");
   expect([revision, decidedAt >= until]).toEqual([2, true]);
@@ -138,7 +129,7 @@ test.concurrent("breaking glass passes a freeze and a quorum, and needs its own 
   expect,
 }) => {
   const freezes = [{ reason: "stocktaking", from: "2020-01-01T00:00:00Z", until: "2999-01-01T00:00:00Z" }];
-  await deployUnder(app, expect, { approvals: { required: 3 }, freezes });
+  await deployUnder(app, { approvals: { required: 3 }, freezes });
   await app.apply(automatic("v2"));
   const { id, podHash } = await app.pending();
   await app.reaches({ phase: "Paused", message: expect.stringContaining("stocktaking") });
@@ -151,7 +142,7 @@ test.concurrent("breaking glass passes a freeze and a quorum, and needs its own 
 });
 
 test.concurrent("creating a Rollout again frees only the template that was last promoted", async ({ app, expect }) => {
-  const a = await deployUnder(app, expect, { approvals: {} });
+  const a = await deployUnder(app, { approvals: {} });
   await app.hasHistory("rollout.completed", [{}]);
   const recreate = async (version) => {
     await app.delete(ROLLOUTS, "shop");
@@ -170,7 +161,7 @@ test.concurrent("creating a Rollout again frees only the template that was last 
 });
 
 test.concurrent("an invalid policy holds its Rollouts until it is mended, and says why", async ({ app, expect }) => {
-  await deployUnder(app, expect, { freezes: [{ cron: "not a cron", duration: "1h" }] });
+  await deployUnder(app, { freezes: [{ cron: "not a cron", duration: "1h" }] });
   await app.apply(automatic("v2"));
   await app.reaches({ phase: "Paused", message: expect.stringMatching(/"production" is invalid.*freezes\[0\]\.cron/) });
   const { podHash } = await app.pending();

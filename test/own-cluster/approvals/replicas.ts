@@ -1,28 +1,11 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { fileURLToPath } from "node:url";
 import { installCrds } from "@sluice/cli";
 import { CHANNELS, SLUICE_API } from "@sluice/resources";
 import { chartAccounts } from "../../support/chart.ts";
 import { eventually } from "../../support/e2e.ts";
 import { startGate } from "../../support/gate.ts";
 import { gatedShop } from "../../support/manifests.ts";
+import { startService } from "../../support/service.ts";
 import { folder, postsIn, slack, slackSettings, test, told } from "./stack.ts";
-
-async function startNotifier(env) {
-  const entry = fileURLToPath(new URL("../../../services/notifier/src/main.ts", import.meta.url));
-  const child = spawn(process.execPath, [entry], { env, stdio: ["pipe", "pipe", "inherit"] });
-  const exited = once(child, "exit");
-  let log = "";
-  child.stdout.on("data", (chunk) => (log += chunk));
-  await eventually(() => log.includes("connected to NATS") || Promise.reject(new Error(log)));
-  return {
-    async [Symbol.asyncDispose]() {
-      child.kill();
-      await exited;
-    },
-  };
-}
 
 test("two gates and two notifiers, with rights in one namespace and no channel CRD at first, keep one message", async ({
   app,
@@ -38,14 +21,10 @@ test("two gates and two notifiers, with rights in one namespace and no channel C
   const env = {
     ...slackSettings,
     ...accounts.notifier,
-    NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE,
     SLUICE_NAMESPACES: app.namespace,
-    SLUICE_NATS_URL: stack.sluice.nats.url,
     SLUICE_PUBLIC_URL: "https://sluice.example.com",
-    SLUICE_HEALTH_PORT: "0",
-    SLUICE_EXIT_WITH_STDIN: "true",
   };
-  const started = await Promise.all([startNotifier(env), startGate(stack, slackSettings)]);
+  const started = await Promise.all([startService(stack, "notifier", env), startGate(stack, slackSettings)]);
   await using _first = started[0];
   await using replica = started[1];
 
@@ -63,7 +42,7 @@ test("two gates and two notifiers, with rights in one namespace and no channel C
   ]);
   await eventually(async () => expect((await app.get(CHANNELS, "two")).status.conditions[0].status).toBe("True"));
   // Only now, since each replica finds a new CRD in its own time, and the status speaks for one.
-  await using _second = await startNotifier(env);
+  await using _second = await startService(stack, "notifier", env);
   await app.apply(shop("v2"));
   const { id } = await app.pending({ revision: 2, policies: [{}] });
   await eventually(() => expect(texts()).toHaveLength(2));
