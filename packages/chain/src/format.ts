@@ -24,8 +24,9 @@ export function extendChain(head: Head, additions: CloudEvent[], receivedMs: num
   return additions.map((event) => {
     // JSON.stringify escapes NUL and lone surrogates, so Postgres takes the body and nothing is lost.
     const body = JSON.stringify(event);
-    const link = { position: previous.position + 1, receivedMs, id: storableKey(event.id) };
-    const entry = { ...link, hash: linkHash(previous.hash, link, digestOf(body)), body, keys: keysOf(event) };
+    const [position, id] = [previous.position + 1, storableKey(event.id)];
+    const hash = linkHash(previous.hash, { position, receivedMs, id }, digestOf(body));
+    const entry = { position, hash, receivedMs, id, body, keys: keysOf(event) };
     previous = entry;
     return entry;
   });

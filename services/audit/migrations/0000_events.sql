@@ -3,24 +3,23 @@ CREATE TABLE "audit"."events" (
 	"received_at" timestamp (3) with time zone NOT NULL,
 	"body" text NOT NULL,
 	"hash" text NOT NULL,
-	"id" text NOT NULL,
+	"id" text COLLATE "C" NOT NULL,
 	"time" timestamp (3) with time zone NOT NULL,
-	"type" text NOT NULL,
-	"cluster" text NOT NULL,
-	"namespace" text NOT NULL,
-	"rollout" text,
-	"actor" text,
+	"type" text COLLATE "C" NOT NULL,
+	"cluster" text COLLATE "C" NOT NULL,
+	"namespace" text COLLATE "C" NOT NULL,
+	"rollout" text COLLATE "C",
+	"actor" text COLLATE "C",
 	"revision" bigint,
-	"promotion" text,
-	CONSTRAINT "events_id" UNIQUE("id")
+	"promotion" text COLLATE "C"
 );
 --> statement-breakpoint
 CREATE TABLE "audit"."images" (
 	"position" bigint NOT NULL,
-	"image" text NOT NULL,
+	"image" text COLLATE "C" NOT NULL,
 	"time" timestamp (3) with time zone NOT NULL,
-	"cluster" text NOT NULL,
-	"namespace" text NOT NULL,
+	"cluster" text COLLATE "C" NOT NULL,
+	"namespace" text COLLATE "C" NOT NULL,
 	CONSTRAINT "images_pkey" PRIMARY KEY("position","image")
 );
 --> statement-breakpoint
@@ -35,7 +34,7 @@ CREATE TABLE "audit"."progress" (
 CREATE TABLE "audit"."pruned" (
 	"position" bigint PRIMARY KEY NOT NULL,
 	"received_at" timestamp (3) with time zone NOT NULL,
-	"id" text NOT NULL,
+	"id" text COLLATE "C" NOT NULL,
 	"digest" text NOT NULL,
 	"hash" text NOT NULL,
 	CONSTRAINT "pruned_id" UNIQUE("id")
@@ -51,7 +50,7 @@ CREATE TABLE "audit"."retention" (
 CREATE INDEX "events_by_time" ON "audit"."events" USING btree ("cluster","time","position");--> statement-breakpoint
 CREATE INDEX "events_by_namespace" ON "audit"."events" USING btree ("cluster","namespace","time","position");--> statement-breakpoint
 CREATE INDEX "events_by_rollout" ON "audit"."events" USING btree ("cluster","rollout","time","position","namespace","type");--> statement-breakpoint
-CREATE INDEX "events_by_revision" ON "audit"."events" USING btree ("cluster","rollout","revision","time","position","namespace");--> statement-breakpoint
+CREATE INDEX "events_by_revision" ON "audit"."events" USING btree ("cluster","rollout","revision","time","position","namespace") WHERE revision is not null;--> statement-breakpoint
 CREATE INDEX "events_by_actor" ON "audit"."events" USING btree ("cluster","actor","time","position","namespace");--> statement-breakpoint
 CREATE INDEX "events_by_type" ON "audit"."events" USING btree ("cluster","type","time","position");--> statement-breakpoint
 CREATE INDEX "events_by_namespace_and_type" ON "audit"."events" USING btree ("cluster","namespace","type","time","position");--> statement-breakpoint

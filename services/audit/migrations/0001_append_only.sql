@@ -1,3 +1,6 @@
+-- Unique, in a hash index. Ids are random, so each event dirties a page of it, and a B-tree would have three times as many.
+ALTER TABLE "audit"."events" ADD CONSTRAINT "events_id" EXCLUDE USING hash ("id" WITH =);
+--> statement-breakpoint
 -- Privileges are what stop the service. These triggers only save the owner from a slip.
 CREATE FUNCTION "audit"."refuse_change"() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN

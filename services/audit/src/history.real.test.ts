@@ -46,7 +46,7 @@ afterEach(() =>
 
 async function store(events, receivedMs = Date.now()) {
   using _clock = vi.spyOn(Date, "now").mockReturnValue(receivedMs);
-  return await database.transaction((db) => lockProgress(db).then(() => append(db, events)));
+  return await database.transaction((db, send) => lockProgress(db).then(() => append(db, send, events)));
 }
 
 const post = (name, body) =>

@@ -6,6 +6,8 @@ import { followNumbering, markOf } from "./numbering.ts";
 import { append, lockProgress, readProgress, writeProgress } from "./store.ts";
 
 const BATCH_SIZE = 1_000;
+/** A commit costs as much as dozens of events, so an event waits this long for others. */
+const PATIENCE_MS = 100;
 /** A lost tail leaves no gap to see, so the gate is also asked this often. */
 const RECOVERY_INTERVAL_MS = 30_000;
 
@@ -25,13 +27,13 @@ export function runIngest(bus: Bus, database: Database, metrics: Registry): Foll
   const recovery = new Doorbell();
 
   async function store(batch: Batch): Promise<void> {
-    const { count, gap } = await database.transaction(async (db) => {
+    const { count, gap } = await database.transaction(async (db, send) => {
       const progress = await lockProgress(db);
       const fresh = batch(progress.stream ?? undefined);
       if (!fresh) return { count: 0, gap: false };
       const { mark, gap } = followNumbering(progress.gate, fresh.events);
-      await writeProgress(db, { stream: fresh.to, gate: mark });
-      return { count: await append(db, fresh.events), gap };
+      send(writeProgress(db, { stream: fresh.to, gate: mark }));
+      return { count: await append(db, send, fresh.events), gap };
     });
     stored.inc({ from: "stream" }, count);
     if (gap) recovery.ring();
@@ -44,11 +46,11 @@ export function runIngest(bus: Bus, database: Database, metrics: Registry): Foll
     events.forEach(refuseOwnSource);
     const last = events.at(-1);
     if (!last) return false;
-    const count = await database.transaction(async (db) => {
+    const count = await database.transaction(async (db, send) => {
       const { gate } = await lockProgress(db);
       // If the mark has moved meanwhile, the next question starts from there.
       if (gate?.id === after?.id) await writeProgress(db, { gate: markOf(last) });
-      return append(db, events);
+      return append(db, send, events);
     });
     stored.inc({ from: "gate" }, count);
     if (count > 0) bus.log.info({ count }, "stored events that the gate had and the stream had not brought");
@@ -58,6 +60,7 @@ export function runIngest(bus: Bus, database: Database, metrics: Registry): Foll
   const follower = new Follower(bus, {
     name: "audit",
     batchSize: BATCH_SIZE,
+    patienceMs: () => PATIENCE_MS,
     position: async () => (await database.run(readProgress)).stream ?? undefined,
     store,
     check: refuseOwnSource,

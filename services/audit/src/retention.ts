@@ -1,4 +1,4 @@
-import type { Database, Queries } from "@sluice/database";
+import type { Database, Queries, Send } from "@sluice/database";
 import { PRUNED_TYPE } from "@sluice/events";
 import { type Logger, messageOf, pause } from "@sluice/service";
 import { sql } from "drizzle-orm";
@@ -20,7 +20,7 @@ async function readCutoffMs(db: Queries): Promise<number | undefined> {
 }
 
 /** Prunes among the rows after a position, and records that in the chain. `next` is where to go on, if anywhere. */
-async function pruneBatch(db: Queries, cluster: string, beforeMs: number, after: string) {
+async function pruneBatch(db: Queries, send: Send, cluster: string, beforeMs: number, after: string) {
   const { prunedBefore } = await lockProgress(db);
   const before = instantAt(beforeMs);
   // A Rollout that has not changed for years keeps the events that say what it runs.
@@ -35,7 +35,7 @@ async function pruneBatch(db: Queries, cluster: string, beforeMs: number, after:
     )) as count`);
   const { count = 0, next = null } = rows[0] ?? {};
   if (count > 0) {
-    await append(db, [ownEvent(PRUNED_TYPE, cluster, { before: new Date(beforeMs).toISOString(), count })]);
+    await append(db, send, [ownEvent(PRUNED_TYPE, cluster, { before: new Date(beforeMs).toISOString(), count })]);
     await writeProgress(db, { prunedBefore: new Date(Math.max(beforeMs, prunedBefore?.getTime() ?? beforeMs)) });
   }
   return { count, next };
@@ -47,7 +47,7 @@ export async function prune(database: Database, cluster: string, stopping: Abort
   let total = 0;
   for (let after: string | null = "0"; beforeMs !== undefined && after !== null && !stopping.aborted; ) {
     const from: string = after;
-    const { count, next } = await database.transaction((db) => pruneBatch(db, cluster, beforeMs, from));
+    const { count, next } = await database.transaction((db, send) => pruneBatch(db, send, cluster, beforeMs, from));
     total += count;
     after = next;
   }

@@ -5,6 +5,7 @@ import {
   bigint,
   boolean,
   check,
+  customType,
   index,
   integer,
   jsonb,
@@ -18,6 +19,9 @@ import {
 const audit = pgSchema("audit");
 
 const instant = (name: string) => timestamp(name, { withTimezone: true, precision: 3 });
+
+/** Indexed text. Comparing bytes is far cheaper than a language's rules, and no update of the C library reorders it. */
+const key = customType<{ data: string }>({ dataType: () => 'text COLLATE "C"' });
 
 const position = () => bigint("position", { mode: "number" });
 
@@ -40,22 +44,25 @@ export const events = audit.table(
     hash: text("hash").notNull(),
 
     // The rest derives from the body.
-    id: text("id").notNull().unique("events_id"),
+    /** Unique, by a constraint that Drizzle cannot state: see migrations/0001_append_only.sql. */
+    id: key("id").notNull(),
     time: instant("time").notNull(),
-    type: text("type").notNull(),
-    cluster: text("cluster").notNull(),
-    namespace: text("namespace").notNull(),
-    rollout: text("rollout"),
-    actor: text("actor"),
+    type: key("type").notNull(),
+    cluster: key("cluster").notNull(),
+    namespace: key("namespace").notNull(),
+    rollout: key("rollout"),
+    actor: key("actor"),
     revision: bigint("revision", { mode: "number" }),
-    promotion: text("promotion"),
+    promotion: key("promotion"),
   },
   ({ cluster, namespace, rollout, actor, type, revision, promotion, time, position }) => [
     index("events_by_time").on(cluster, time, position),
     index("events_by_namespace").on(cluster, namespace, time, position),
     // A namespace or type at the end lets the index alone turn away the rows of others.
     index("events_by_rollout").on(cluster, rollout, time, position, namespace, type),
-    index("events_by_revision").on(cluster, rollout, revision, time, position, namespace),
+    index("events_by_revision")
+      .on(cluster, rollout, revision, time, position, namespace)
+      .where(sql`revision is not null`),
     index("events_by_actor").on(cluster, actor, time, position, namespace),
     index("events_by_type").on(cluster, type, time, position),
     index("events_by_namespace_and_type").on(cluster, namespace, type, time, position),
@@ -69,10 +76,10 @@ export const images = audit.table(
   "images",
   {
     position: position().notNull(),
-    image: text("image").notNull(),
+    image: key("image").notNull(),
     time: instant("time").notNull(),
-    cluster: text("cluster").notNull(),
-    namespace: text("namespace").notNull(),
+    cluster: key("cluster").notNull(),
+    namespace: key("namespace").notNull(),
   },
   ({ position, image, time, cluster, namespace }) => [
     primaryKey({ name: "images_pkey", columns: [position, image] }),
@@ -84,7 +91,7 @@ export const images = audit.table(
 export const pruned = audit.table("pruned", {
   position: position().primaryKey(),
   receivedAt: instant("received_at").notNull(),
-  id: text("id").notNull().unique("pruned_id"),
+  id: key("id").notNull().unique("pruned_id"),
   digest: text("digest").notNull(),
   hash: text("hash").notNull(),
 });
