@@ -59,6 +59,13 @@ test("a service's own values win over the defaults", async () => {
   expect(ofKind(objects, "StatefulSet")).toEqual([]);
 });
 
+test("every service that calls users' addresses is given the limits on them", async () => {
+  const limited = ofKind(await rendered("external"), "Deployment")
+    .filter((each) => envOf(each).some(({ name }) => name === "SLUICE_OUTBOUND_DENY"))
+    .map(componentOf);
+  expect(limited).toEqual(Object.keys(SETTINGS).filter((name) => "SLUICE_OUTBOUND_DENY" in SETTINGS[name].shape));
+});
+
 test("a password reaches only the pods that need it", async () => {
   const workloads = (await rendered("centre")).filter(({ spec }) => spec?.template);
   const holdersOf = (secret, key) =>
@@ -134,6 +141,16 @@ test.each([
   [{ clusterObjects: false }, "set namespaces too"],
   [{ postgres: { host: "db" } }, "postgres.existingSecret is not set"],
 ])("refuses %j", (values, cause) => expect(render(values)).rejects.toThrow(cause));
+
+test("an install for the whole cluster has no rule for Argo's Lease, since it may read every Lease", async () => {
+  const rules = (await rendered("default")).flatMap((each) => each.rules ?? []);
+  expect(rules).toContainEqual({
+    apiGroups: ["coordination.k8s.io"],
+    resources: ["leases"],
+    verbs: ["get", "list", "watch"],
+  });
+  expect(JSON.stringify(rules)).not.toContain("argo-rollouts-controller-lock");
+});
 
 test("an install with a scope sees Argo's Lease anywhere, and leaves Applications to the one without", async () => {
   const objects = await render({ namespaces: ["shop"], instanceId: "blue" });

@@ -3,6 +3,7 @@
 # `in` says where a rule is granted. Without it, that is the namespaces in scope, or the whole cluster if all are.
 #   cluster       the whole cluster, whatever the scope
 #   listed        the namespaces in scope if they are listed, and else nowhere
+#   beyond        the whole cluster if the namespaces in scope are listed, and else nowhere
 #   election      the namespace of the leaders' Leases
 # `when` says what a rule is for, if it is not always needed.
 #   used          Rollouts that refer to such an object. The chart always grants it.
@@ -39,7 +40,7 @@ watcher:
     when: used
   # To stand back for Argo's controller, and for a watcher whose scope overlaps.
   - { group: coordination.k8s.io, resources: [leases], verbs: [get, list, watch] }
-  - { group: coordination.k8s.io, resources: [leases], verbs: [get, list, watch], in: cluster, only: argoLease }
+  - { group: coordination.k8s.io, resources: [leases], verbs: [get, list, watch], in: beyond, only: argoLease }
   - { group: coordination.k8s.io, resources: [leases], verbs: [create, update], in: listed }
   - { group: coordination.k8s.io, resources: [leases], verbs: [create], in: election }
   - { group: coordination.k8s.io, resources: [leases], verbs: [get, update], in: election, only: lease }
@@ -79,7 +80,7 @@ analysis-runner:
   - { group: "", resources: [pods], verbs: [list, watch] }
   - { group: "", resources: [secrets], verbs: [get] }
   - { group: coordination.k8s.io, resources: [leases], verbs: [get, list, watch] }
-  - { group: coordination.k8s.io, resources: [leases], verbs: [get, list, watch], in: cluster, only: argoLease }
+  - { group: coordination.k8s.io, resources: [leases], verbs: [get, list, watch], in: beyond, only: argoLease }
 
 notifier:
   - { group: argoproj.io, resources: [rollouts], verbs: [get, list, watch] }

@@ -42,7 +42,7 @@ logLevel: info
 # An OpenTelemetry collector's OTLP/HTTP address. It turns tracing on.
 otlpEndpoint: ""
 
-# Networks and hosts that analyses, notifications and repositories may and may not name.
+# Networks and hosts that analyses, notifications, repositories and replies to Slack may and may not name.
 outbound:
   allow: []
   deny: []

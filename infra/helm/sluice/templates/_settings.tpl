@@ -131,6 +131,7 @@ files:
 
 {{- define "sluice.settings.promotion-gate" -}}
 env:
+  {{- include "sluice.settings.outbound" . | nindent 2 }}
   SLUICE_CLUSTERS: {{ join "," .Values.furtherClusters | quote }}
   SLUICE_DATABASE_URL: {{ include "sluice.databaseUrl" (list . "sluice_gate") }}
   PGPASSWORD: {{ include "sluice.key" (list . "gate-database-password") }}

@@ -1,8 +1,8 @@
 import type { KubeClient } from "@sluice/kube";
 import { argoLeaseName, type Scope, scopeSuffix } from "@sluice/scope";
 import { UserError } from "@sluice/service";
-import { RIGHTS } from "../rights.ts";
 import type { Finding } from "./finding.ts";
+import { RIGHTS } from "./rights.ts";
 
 const API = "authorization.k8s.io/v1";
 const AT_ONCE = 20;
@@ -54,7 +54,12 @@ function rightsOf(service: string, account: Account | undefined, client: KubeCli
   if (service === "app-sync" && scopeSuffix(scope) !== "") return [];
   const places = placesOf(service, scope, account?.namespace ?? client.defaultNamespace, account !== undefined);
   const whole = [undefined];
-  const namespacesFor = { cluster: whole, listed: scope.namespaces ?? [], election: [places.election] };
+  const namespacesFor = {
+    cluster: whole,
+    listed: scope.namespaces ?? [],
+    beyond: scope.namespaces ? whole : [],
+    election: [places.election],
+  };
   const modes = { admission, registration: admission && !account, further: false, gateOnly: false };
 
   return (RIGHTS[service] ?? []).flatMap(({ group, when, only, observing, ...rule }) => {

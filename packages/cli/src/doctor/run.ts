@@ -1,4 +1,4 @@
-import { openCluster } from "../cluster.ts";
+import { withCluster } from "../cluster.ts";
 import type { ClusterOptions } from "../kubeconfig.ts";
 import type { Format, ScopeOptions } from "../options.ts";
 import { readScope } from "../scope.ts";
@@ -13,13 +13,8 @@ export type DoctorOptions = ClusterOptions & ScopeOptions & { as?: string[]; adm
 export async function runDoctor(options: DoctorOptions): Promise<void> {
   const { scope } = readScope(options);
   const accounts = accountsOf(options.as ?? []);
-  const client = await openCluster(options);
-  try {
-    await client.assertReachable();
-    const report = await examine(client, { scope, accounts, admission: options.admission ?? false });
-    print(options.output ? formatData(report, options.output) : renderReport(report).join("\n"));
-    if (report.findings.some(({ severity }) => severity === "error")) process.exitCode = 1;
-  } finally {
-    await client.close();
-  }
+  const admission = options.admission ?? false;
+  const report = await withCluster(options, (client) => examine(client, { scope, accounts, admission }));
+  print(options.output ? formatData(report, options.output) : renderReport(report).join("\n"));
+  if (report.findings.some(({ severity }) => severity === "error")) process.exitCode = 1;
 }

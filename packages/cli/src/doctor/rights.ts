@@ -4,13 +4,13 @@ import { join } from "node:path";
 import { parse } from "yaml";
 import { z } from "zod";
 
-const FILE = join(import.meta.dirname, "../../../infra/helm/sluice/rights.yaml");
+const FILE = join(import.meta.dirname, "../../../../infra/helm/sluice/rights.yaml");
 
 const rule = z.strictObject({
   group: z.string(),
   resources: z.array(z.string()),
   verbs: z.array(z.string()),
-  in: z.enum(["cluster", "listed", "election"]).optional(),
+  in: z.enum(["cluster", "listed", "beyond", "election"]).optional(),
   when: z.enum(["used", "admission", "registration", "further", "gateOnly"]).optional(),
   only: z.enum(["lease", "argoLease", "webhook"]).optional(),
   observing: z.literal(true).optional(),
