@@ -96,7 +96,8 @@ async function whileLocked(work) {
     } catch (error) {
       if (error.code !== "EEXIST") throw error;
       const holder = Number(contentsOf(lock));
-      if (holder && !isAlive(holder)) rmSync(lock, { force: true });
+      // In a container, an interrupted run may well have had this one's id.
+      if (holder === process.pid || (holder && !isAlive(holder))) rmSync(lock, { force: true });
       else await delay(200);
     }
   }
