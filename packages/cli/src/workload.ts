@@ -4,7 +4,7 @@ import { ROLLOUTS, type Rollout } from "@sluice/resources";
 import { WORKLOAD_TYPES } from "@sluice/rollout";
 import { z } from "zod";
 
-export type TemplateHome = { type: ResourceType; name: string; path: string[] };
+type TemplateHome = { type: ResourceType; name: string; path: string[] };
 
 const reference = z.object({ kind: z.enum(["Deployment", "ReplicaSet", "PodTemplate"]), name: z.string() });
 

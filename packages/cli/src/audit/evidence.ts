@@ -4,8 +4,8 @@ import { historyTable } from "../history/table.ts";
 import type { Format, TargetOptions } from "../options.ts";
 import { formatData } from "../terminal/data.ts";
 import { type Cell, field, table } from "../terminal/table.ts";
-import { paint, plural, print } from "../terminal/text.ts";
-import { REPORT_TIMEOUT_MS, toSeconds } from "./reports.ts";
+import { paint, plural, print, toSeconds } from "../terminal/text.ts";
+import { REPORT_TIMEOUT_MS } from "./reports.ts";
 
 export type EvidenceOptions = TargetOptions & {
   revision: number;

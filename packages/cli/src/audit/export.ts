@@ -4,11 +4,11 @@ import { pipeline } from "node:stream/promises";
 import { AUDIT_SOURCE, EXPORT_END_TYPE, type ExportFormat } from "@sluice/events";
 import { codeOf, UserError } from "@sluice/service";
 import { z } from "zod";
+import { cutOff, jsonIn, linesIn } from "../gate/lines.ts";
 import { openGate } from "../gate/open.ts";
 import { checkType, type FilterOptions, filtersOf } from "../history/filters.ts";
 import type { TargetOptions } from "../options.ts";
 import { literal, plural, warn } from "../terminal/text.ts";
-import { cutOff, jsonIn, linesIn } from "./lines.ts";
 
 export type ExportOptions = TargetOptions & FilterOptions & { format: ExportFormat; file?: string };
 

@@ -4,7 +4,7 @@ import { timeOf } from "../history/filters.ts";
 import type { Format, TargetOptions } from "../options.ts";
 import { formatData } from "../terminal/data.ts";
 import { field, heading, table } from "../terminal/table.ts";
-import { plural, print, warn } from "../terminal/text.ts";
+import { plural, print, toSeconds, warn } from "../terminal/text.ts";
 
 type ReportOptions = TargetOptions & { allNamespaces?: boolean; output?: Format };
 export type LiveOptions = ReportOptions & { at?: string };
@@ -12,8 +12,6 @@ export type StatsOptions = ReportOptions & { since?: string; until?: string };
 
 /** A little longer than the gate waits for audit. */
 export const REPORT_TIMEOUT_MS = 65_000;
-
-export const toSeconds = (time: string): string => time.replace(/\.\d+Z$/, "Z");
 
 export async function runLive(rollout: string | undefined, options: LiveOptions): Promise<void> {
   const at = timeOf("--at", options.at, Date.now());

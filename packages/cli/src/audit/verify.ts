@@ -2,11 +2,11 @@ import { readFile } from "node:fs/promises";
 import { type Verification, Verifier } from "@sluice/chain";
 import { type Checkpoint, chainEnd, chainLink, checkpoint } from "@sluice/events";
 import { codeOf, UserError } from "@sluice/service";
+import { cutOff, jsonIn, linesIn } from "../gate/lines.ts";
 import { openGate } from "../gate/open.ts";
 import type { Format, TargetOptions } from "../options.ts";
 import { formatData } from "../terminal/data.ts";
 import { literal, paint, plural, print } from "../terminal/text.ts";
-import { cutOff, jsonIn, linesIn } from "./lines.ts";
 
 export type VerifyOptions = TargetOptions & { checkpoint?: string[]; output?: Format };
 

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import type { MigrateOptions } from "../audit/migrate.ts";
+import type { MigrateOptions } from "../migrate.ts";
 import { examples } from "../options.ts";
 
 export const migrate = new Command("migrate")
@@ -18,4 +18,4 @@ Environment:
 "sluice up" does this itself.`,
   )
   .addHelpText("after", examples("SLUICE_DATABASE_OWNER_URL=postgres://owner@db.example.com/sluice sluice migrate"))
-  .action(async (options: MigrateOptions) => (await import("../audit/migrate.ts")).runMigrate(options));
+  .action(async (options: MigrateOptions) => (await import("../migrate.ts")).runMigrate(options));

@@ -6,7 +6,7 @@ import { commandFirst, program } from "../program.ts";
 export type Choice = { value: string; description?: string };
 /** Names that only a cluster, a gate or a kubeconfig can tell. */
 export type Lookup = "rollout" | "application" | "namespace" | "context" | "cluster";
-export type Wanted = {
+type Wanted = {
   choices?: Choice[];
   lookup?: Lookup;
   files?: boolean;

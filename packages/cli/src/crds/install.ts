@@ -3,6 +3,7 @@ import { hasStatus, type KubeClient, type KubeObject } from "@sluice/kube";
 import { CRD_OWNER_LABEL, customResourceDefinitions, sameJson } from "@sluice/resources";
 import { UserError } from "@sluice/service";
 import { z } from "zod";
+import { CRD_FOLDER } from "./files.ts";
 
 const PATH = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 /** The same whichever client is passed in, since it is how Sluice knows its own writes later. */
@@ -49,7 +50,7 @@ async function create(client: KubeClient, definition: Definition): Promise<void>
     if (hasStatus(error, 409)) return;
     if (!hasStatus(error, 403)) throw error;
     throw new UserError(
-      `The cluster lacks the CRD ${definition.metadata.name} and this user may not create it: have an administrator run "kubectl create -f infra/helm/sluice/definitions".`,
+      `The cluster lacks the CRD ${definition.metadata.name} and this user may not create it: have an administrator run "kubectl create -f ${CRD_FOLDER}".`,
     );
   }
 }

@@ -18,8 +18,9 @@ import { historyTable } from "../history/table.ts";
 import { readOwned, readRollouts } from "../status/read.ts";
 import { renderRollout } from "../status/render.ts";
 import { viewOf } from "../status/view.ts";
-import { paint } from "../terminal/text.ts";
+import { paint, shellLine } from "../terminal/text.ts";
 import { Keyboard } from "./keyboard.ts";
+import { launcherOf } from "./launcher.ts";
 import { aside, chapter, good, say, show, showSlack } from "./narrator.ts";
 
 const ROOT = join(import.meta.dirname, "../../../..");
@@ -27,8 +28,6 @@ const namespace = "default";
 /** The user and group that examples/approver-role.yaml speaks of. */
 const APPROVER = { name: "release-manager", groups: ["release-managers"] };
 const PATIENCE_MS = 60_000;
-
-const shellWord = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 type Parts = {
   cluster: KubeClient;
@@ -146,7 +145,7 @@ export class Stage {
     const { gate, keyboard, flags } = this.#parts;
     const approve = () => gate.decide("approve", id, { comment: "Looks good in preview." });
     if (keyboard) {
-      const command = [join(ROOT, "sluice"), "approve", rollout, ...flags].map(shellWord).join(" ");
+      const command = shellLine(launcherOf(ROOT), "approve", rollout, ...flags);
       show([
         "",
         `${paint(["bold", "yellow"], "Press Enter to approve")} as ${APPROVER.name}. Or decide in the dashboard:`,

@@ -4,7 +4,7 @@ import { field, table } from "../terminal/table.ts";
 export const revisionName = ({ revision, namespace, rollout }: PromotionItem): string =>
   `revision ${revision} of ${namespace}/${rollout}`;
 
-export function describeChange({ path, from, to }: Change): string {
+function describeChange({ path, from, to }: Change): string {
   if (to === undefined) return `${path}: removed (was ${from})`;
   return from === undefined ? `${path}: ${to}` : `${path}: ${from} → ${to}`;
 }

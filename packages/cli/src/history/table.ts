@@ -1,6 +1,6 @@
 import { type CloudEvent, isKnown, nameOf, parseEvent, systemActor } from "@sluice/events";
 import { heading, placeOf, spansClusters, table } from "../terminal/table.ts";
-import type { Style } from "../terminal/text.ts";
+import { type Style, toSeconds } from "../terminal/text.ts";
 
 const STYLES: [RegExp, Style][] = [
   [/\.(granted|approved|promoted)$/, "green"],
@@ -43,7 +43,7 @@ export function historyTable(events: CloudEvent[], show: { namespaces: boolean; 
     const rollout = event.data.rollout ?? (typeof application === "string" ? application : "-");
     const actor = event.actor ?? "-";
     return [
-      { text: event.time.replace(/\.\d+Z$/, "Z"), style: "dim" as const },
+      { text: toSeconds(event.time), style: "dim" as const },
       placeOf(showsClusters && cluster, show.namespaces && namespace, rollout),
       typeof revision === "number" ? String(revision) : "-",
       { text: nameOf(event), style: STYLES.find(([pattern]) => pattern.test(event.type))?.[1] },

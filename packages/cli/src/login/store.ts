@@ -22,7 +22,7 @@ const login = z.looseObject({
   token: z.string().optional(),
   oidc: oidcSession.optional(),
 });
-export type Login = z.output<typeof login>;
+type Login = z.output<typeof login>;
 export type Credentials = Pick<Login, "token" | "oidc">;
 
 const folder = () => join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "sluice", "servers");

@@ -3,7 +3,7 @@ import type { PromotionDetail, PromotionItem, Quorum } from "@sluice/events";
 import { age } from "../terminal/table.ts";
 import type { RolloutView } from "./view.ts";
 
-export type Explanation = { reason: string; remedy?: string | undefined };
+type Explanation = { reason: string; remedy?: string | undefined };
 /** `pending` is what the gate says of the view's promotion, and `ended` the newest revision's last verdict. */
 export type Known = { pending?: PromotionDetail | undefined; ended?: PromotionItem | undefined };
 

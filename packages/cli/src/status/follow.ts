@@ -2,8 +2,8 @@
 import { type ChangeNotice, changeNotice } from "@sluice/events";
 import { Informer, type KubeClient, type KubeObject, type ResourceType } from "@sluice/kube";
 import { backoffMs, messageOf, pause, UserError } from "@sluice/service";
-import { jsonIn, linesIn } from "../audit/lines.ts";
 import type { GateClient } from "../gate/client.ts";
+import { jsonIn, linesIn } from "../gate/lines.ts";
 
 /** What a command that follows things shares: `notes` say, by source, what is missing or stale just now. */
 export type Following = { signal: AbortSignal; notes: Map<string, string>; changed: () => void };

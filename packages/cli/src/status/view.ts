@@ -20,7 +20,7 @@ export type Related = { replicaSets: ReplicaSet[]; pods: Pod[]; runs: AnalysisRu
 type Named = { name: string; createdAt: string };
 export type PodView = Named & { status: string; ready: boolean; readyContainers?: number; containers?: number };
 export type MetricView = ReturnType<typeof metricView>;
-export type RunView = Named & { phase: string; message?: string | undefined; metrics: MetricView[] };
+type RunView = Named & { phase: string; message?: string | undefined; metrics: MetricView[] };
 
 export type RevisionView = Named & {
   revision: number;

@@ -3,7 +3,7 @@ import type { GateClient } from "../gate/client.ts";
 import { gateOf, IMPATIENT_MS, namespaceOf } from "../gate/open.ts";
 import type { Format, TargetOptions } from "../options.ts";
 import { formatData } from "../terminal/data.ts";
-import { literal, print, warn } from "../terminal/text.ts";
+import { literal, print, shellLine, warn } from "../terminal/text.ts";
 import { explain, type Known } from "./explain.ts";
 import { readViews } from "./sources.ts";
 import type { RolloutView } from "./view.ts";
@@ -11,8 +11,6 @@ import type { RolloutView } from "./view.ts";
 export type WhyOptions = TargetOptions & { output?: Format };
 
 const REPEATED_FLAGS = ["namespace", "kubeconfig", "context", "cluster"] as const;
-
-const shellWord = (text: string) => (/^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
 /** So that a suggested command reaches the same Rollout. */
 export const commandsFor =
@@ -23,7 +21,7 @@ export const commandsFor =
       return value ? [flag === "namespace" ? "-n" : `--${flag}`, value] : [];
     });
     const server = options.server && options.server !== process.env.SLUICE_SERVER ? ["--server", options.server] : [];
-    return ["sluice", verb, name, ...flags, ...server].map(shellWord).join(" ");
+    return shellLine("sluice", verb, name, ...flags, ...server);
   };
 
 /** The last verdict on an aborted revision, which says who or what stopped it. */

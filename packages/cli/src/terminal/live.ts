@@ -3,7 +3,7 @@ import { createLogUpdate } from "log-update";
 import { paint, print, warn } from "./text.ts";
 
 /** `content` is the data that the lines show, which does not change as ages do. */
-export type Frame = { lines: string[]; notes: string[]; content: unknown };
+type Frame = { lines: string[]; notes: string[]; content: unknown };
 
 const TICK_MS = 1_000;
 

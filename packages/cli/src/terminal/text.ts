@@ -21,6 +21,13 @@ export const paint = (style: Style | undefined, text: string): string =>
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+const shellWord = (text: string) => (/^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+
+/** A command for the user to paste. */
+export const shellLine = (...words: string[]): string => words.map(shellWord).join(" ");
+
+export const toSeconds = (time: string): string => time.replace(/\.\d+Z$/, "Z");
+
 /** Takes lines that are already literal. */
 export function print(...lines: string[]): void {
   process.stdout.write(`${lines.join("\n")}\n`);

@@ -1,6 +1,6 @@
 import { setUpSchemas } from "@sluice/local-stack";
 import { UserError } from "@sluice/service";
-import { print } from "../terminal/text.ts";
+import { print } from "./terminal/text.ts";
 
 export type MigrateOptions = { gateRole: string; auditRole: string };
 
