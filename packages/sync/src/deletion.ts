@@ -2,10 +2,11 @@
 import type { Application } from "@sluice/resources";
 import type { Desired } from "./desired.ts";
 import { listAt } from "./json.ts";
+import { listed } from "./listed.ts";
 import { annotation, hookPhasesOf, identityOf, isCrd, type Live, labelOf, syncOption, waveOf } from "./objects.ts";
 import { deletion, hookCleanUp, hookHealth, hookStamp, isOfRun, lastSeen, leftoverOf } from "./operation/hooks.ts";
 import { hookTasks, stepsOf } from "./operation/tasks.ts";
-import { listed, NEEDS_CONFIRMATION } from "./operation/waves.ts";
+import { NEEDS_CONFIRMATION } from "./operation/waves.ts";
 import { ownedObjects, takesAlong } from "./ownership.ts";
 import type { Action, Snapshot } from "./snapshot.ts";
 
@@ -16,7 +17,7 @@ const HOOK_FINALIZERS = {
 };
 
 /** `finished` is the family of finalizers that can now go. */
-export type DeletionTurn = { message: string; actions?: Action[]; failed?: boolean; finished?: string };
+type DeletionTurn = { message: string; actions?: Action[]; failed?: boolean; finished?: string };
 
 /** Argo CD adds a suffix to some, such as `/background` and `/cleanup`. */
 export const familyOf = (finalizer: string): string => finalizer.replace(/\/.*/, "");

@@ -4,9 +4,9 @@ import { type Application, type ApplicationSet, revisionsOf, sourcesOf } from "@
 import { compare, isDrifted } from "./compare.ts";
 import { childReadiness } from "./health/child.ts";
 import { textAt } from "./json.ts";
+import { listed } from "./listed.ts";
 import { annotation, labelOf } from "./objects.ts";
 import { automationOf, isAttemptAt, isRunning } from "./operation/identity.ts";
-import { listed } from "./operation/waves.ts";
 import { shownRepo } from "./project.ts";
 import { specOf, type Target, type ValidSnapshot } from "./snapshot.ts";
 

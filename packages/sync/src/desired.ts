@@ -34,7 +34,7 @@ export type Desired = {
   refusals: string[];
 };
 
-export type Placement = {
+type Placement = {
   instance: string;
   destination: ApplicationSpec["destination"];
   project: Project;

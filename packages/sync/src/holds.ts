@@ -15,7 +15,7 @@ import { specOf, type World } from "./snapshot.ts";
 import { applicationNamed, type Tracking, trackedBy } from "./tracking.ts";
 
 /** A comma-separated list of Applications, each as `name` or `namespace/name`. */
-export const DEPENDS_ON_ANNOTATION = "sluice.dev/depends-on";
+const DEPENDS_ON_ANNOTATION = "sluice.dev/depends-on";
 
 export type Hold = { reason: string; by?: ObjectRef; untilMs?: number };
 

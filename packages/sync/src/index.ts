@@ -7,6 +7,7 @@ export type { Drivers } from "./diff/owned.ts";
 export { matchesGlob } from "./glob.ts";
 export { dependencyCycle } from "./holds.ts";
 export { at, listAt, textAt } from "./json.ts";
+export { listed } from "./listed.ts";
 export {
   annotation,
   apiVersionOf,
@@ -23,7 +24,6 @@ export {
 } from "./objects.ts";
 export { automationOf, isRunning, noteOf } from "./operation/identity.ts";
 export { pinnedSources } from "./operation/lifecycle.ts";
-export { listed } from "./operation/waves.ts";
 export { givesWay, planApplication } from "./plan.ts";
 export {
   applicationRefusals,

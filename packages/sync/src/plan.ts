@@ -22,12 +22,12 @@ import { AWAITING_PROMOTION } from "./health/built-in.ts";
 import { comparedToOf, shortRevisions } from "./health/child.ts";
 import { dependencyHold, type Hold } from "./holds.ts";
 import { withValue } from "./json.ts";
+import { listed } from "./listed.ts";
 import { annotation, argoAnnotation } from "./objects.ts";
 import { type Decision, decideAutomated, syncWindowHold } from "./operation/automated.ts";
 import { operationFacts, SELF } from "./operation/facts.ts";
 import { automationOf, isRunning, noteOf, recordOf, SUPERSEDED } from "./operation/identity.ts";
 import { begin, continueOperation, ended, type OperationTurn, refused, requestOf } from "./operation/lifecycle.ts";
-import { listed } from "./operation/waves.ts";
 import type { Plan, Snapshot, Target, ValidSnapshot } from "./snapshot.ts";
 
 const DEFAULT_HISTORY_LIMIT = 10;

@@ -57,7 +57,7 @@ class Memory {
   }
 }
 
-export type Observation = { snapshot: Snapshot; view: View; wakeAt: number };
+type Observation = { snapshot: Snapshot; view: View; wakeAt: number };
 
 type Subject = { app: Application; spec: ApplicationSpec; project: Project; memory: Memory };
 

@@ -11,7 +11,7 @@ export type List<Item> = { items: Item[]; unanswered: string[] };
 type Options = { method?: "POST" | "DELETE"; query?: Query; body?: object | undefined; signal?: AbortSignal };
 
 /** Its message is for the user. The status is 0 if there was no answer. */
-export class ApiError extends Error {
+class ApiError extends Error {
   readonly status: number;
 
   constructor(status: number, message: string) {

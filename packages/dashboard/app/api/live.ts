@@ -14,7 +14,7 @@ const BATCH_MS = 500;
 const SILENCE_MS = 40_000;
 const RETRY_MS = { first: 1_000, most: 10_000 };
 
-export type Connection = "connecting" | "live" | "lost";
+type Connection = "connecting" | "live" | "lost";
 
 function staleKeysOf(notice: ChangeNotice): string[] {
   if (notice.kind === "application") return ["applications", `application ${keyOf(notice)}`];

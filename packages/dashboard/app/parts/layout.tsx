@@ -83,7 +83,7 @@ export const Columns = ({ side, sideLast, children }: { side: ReactNode; sideLas
   </div>
 );
 
-export type Fact = { label: string; value: ReactNode; note?: ReactNode };
+type Fact = { label: string; value: ReactNode; note?: ReactNode };
 
 export const Facts = ({ facts }: { facts: Fact[] }) => (
   <Paper component="dl" className={`${classes.card} ${classes.facts}`}>

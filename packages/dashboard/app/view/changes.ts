@@ -9,7 +9,7 @@ const GROUPS = [
   ["Other", /^(?:spec\.)?(?<what>.*)$/s],
 ] as const;
 
-export type ChangeRow = Change & { label: string; container: string | undefined };
+type ChangeRow = Change & { label: string; container: string | undefined };
 
 const bare = (part: string | undefined) => part?.replace(/^\.|^\["?([^\]"]*)"?\]/, "$1");
 

@@ -38,7 +38,7 @@ const textOf = (value: unknown): string | undefined =>
     .filter((each) => typeof each === "string")
     .join(" ") || undefined;
 
-export type Entry = {
+type Entry = {
   title: string;
   tone: Tone;
   subject: string;

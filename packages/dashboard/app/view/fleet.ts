@@ -4,10 +4,10 @@ import { keyOf, placeOf } from "./links.ts";
 /** What needs a person comes first. */
 export const PHASES = ["Degraded", "Paused", "Progressing", "Healthy"];
 
-export type FleetFilter = { q: string; cluster: string; namespace: string; strategy: string };
+type FleetFilter = { q: string; cluster: string; namespace: string; strategy: string };
 
 /** By `keyOf`. Null stands for a Rollout that was deleted. */
-export type FleetChanges = ReadonlyMap<string, RolloutSummary | null>;
+type FleetChanges = ReadonlyMap<string, RolloutSummary | null>;
 
 export function withChanges(fleet: RolloutSummary[], changes: FleetChanges): RolloutSummary[] {
   const all = new Map([...fleet.map((rollout) => [keyOf(placeOf(rollout)), rollout] as const), ...changes]);

@@ -1,7 +1,7 @@
 import type { ApplicationDetail } from "@sluice/events";
 
 export type Resource = ApplicationDetail["resources"][number];
-export type Wave = { wave: number; state: "done" | "current" | "ahead"; resources: Resource[] };
+type Wave = { wave: number; state: "done" | "current" | "ahead"; resources: Resource[] };
 
 export const isSettled = ({ sync, health }: Resource): boolean =>
   sync !== "OutOfSync" && (health?.status ?? "Healthy") === "Healthy";

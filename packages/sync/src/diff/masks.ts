@@ -49,7 +49,7 @@ function ownedPaths(root: unknown, fields: unknown, path: Path): Path[] {
 }
 
 /** `live` says which fields each manager owns. */
-export function maskedPaths(root: unknown, masks: DifferenceMask[], live?: Pick<Live, "metadata">): Path[] {
+function maskedPaths(root: unknown, masks: DifferenceMask[], live?: Pick<Live, "metadata">): Path[] {
   return masks.flatMap(({ jsonPointers = [], jqPathExpressions = [], managedFieldsManagers = [] }) => [
     ...jsonPointers.map((pointer) => pointerPath(root, pointer)),
     ...jqPathExpressions.flatMap((expression) => follow(root, parseJqPath(expression) ?? [], [])),

@@ -14,7 +14,7 @@ import { failureAt, isRunning, wasSuperseded } from "../operation/identity.ts";
 import { type Heads, specOf } from "../snapshot.ts";
 import { HEALTHY, progressing } from "./built-in.ts";
 
-export type ComparedTo = NonNullable<NonNullable<ApplicationStatus["sync"]>["comparedTo"]>;
+type ComparedTo = NonNullable<NonNullable<ApplicationStatus["sync"]>["comparedTo"]>;
 
 export function comparedToOf({ source, sources, destination, ignoreDifferences }: ApplicationSpec): ComparedTo {
   return {

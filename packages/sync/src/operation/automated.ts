@@ -10,7 +10,8 @@ import type { Target, ValidSnapshot } from "../snapshot.ts";
 import { automationOf, failureAt, isAttemptAt, isSideOperation, wasSuperseded } from "./identity.ts";
 import { EMPTY_RESULT } from "./waves.ts";
 
-const DEFAULT_RETRIES = 5;
+/** For a sync that nobody asked for by hand. */
+export const DEFAULT_RETRIES = 5;
 const HEAL_BACKOFF = { firstMs: 2_000, factor: 3, maxMs: 300_000 };
 /** Drift that comes back after this long is new, and is healed at once. */
 const HEAL_FORGOTTEN_MS = 330_000;

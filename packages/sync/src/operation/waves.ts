@@ -4,6 +4,7 @@ import { compareObject, masksOf, sharedObjects } from "../compare.ts";
 import { defines } from "../desired.ts";
 import { assess, ignoresHealth } from "../health/assess.ts";
 import { HEALTHY, progressing } from "../health/built-in.ts";
+import { listed } from "../listed.ts";
 import {
   annotation,
   argoAnnotation,
@@ -23,7 +24,7 @@ import { deletion, hookCleanUp, hookHealth, hookStamp, isOfRun, lastSeen, leftov
 import { noteOf } from "./identity.ts";
 import { optionsOf, type Step, syncSteps, type Task } from "./tasks.ts";
 
-export type Progress = {
+type Progress = {
   state: "running" | "succeeded" | "failed";
   message: string;
   /** Undefined until the dry run has passed. */
@@ -34,10 +35,6 @@ export type Progress = {
 type Turn = Pick<Progress, "message" | "actions">;
 
 const PROPAGATIONS: Record<string, Propagation> = { background: "Background", orphan: "Orphan" };
-const MOST_NAMED = 3;
-
-export const listed = (items: string[]): string =>
-  items.slice(0, MOST_NAMED).join("; ") + (items.length > MOST_NAMED ? `; and ${items.length - MOST_NAMED} more` : "");
 
 const resultKey = (phase: string, identity: ResourceIdentity): string => `${phase} ${idOf(identity)}`;
 

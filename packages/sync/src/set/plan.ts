@@ -11,12 +11,12 @@ import { CASCADE_FINALIZER } from "../deletion.ts";
 import { withLiveMasked } from "../diff/masks.ts";
 import { generationMark } from "../health/built-in.ts";
 import { textAt, withValue } from "../json.ts";
+import { listed } from "../listed.ts";
 import { argoAnnotation, type Rendered } from "../objects.ts";
-import { listed } from "../operation/waves.ts";
 import type { World } from "../snapshot.ts";
 import { planRolling, stepOf, stepsOf } from "./rolling.ts";
 
-export type SetSnapshot = {
+type SetSnapshot = {
   set: ApplicationSet;
   spec: ApplicationSetSpec | undefined;
   generated: { applications: Rendered[] } | { error: string };
@@ -27,7 +27,7 @@ export type SetSnapshot = {
 type SetAction =
   { kind: "create"; app: Rendered } | { kind: "update"; app: Application } | { kind: "delete"; app: Application };
 
-export type SetPlan = {
+type SetPlan = {
   finalizers: string[];
   actions: SetAction[];
   status: ApplicationSetStatus;

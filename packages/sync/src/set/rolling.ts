@@ -13,10 +13,9 @@ import { assess } from "../health/assess.ts";
 import { comparedToOf } from "../health/child.ts";
 import { at } from "../json.ts";
 import type { Live, Rendered } from "../objects.ts";
+import { DEFAULT_RETRIES } from "../operation/automated.ts";
 import { failureAt, isAttemptAt, isRunning, wasSuperseded } from "../operation/identity.ts";
 import { specOf, type World } from "../snapshot.ts";
-
-const DEFAULT_RETRIES = 5;
 
 export const stepsOf = ({ strategy }: ApplicationSetSpec) =>
   strategy?.type === "RollingSync" ? (strategy.rollingSync?.steps ?? []) : undefined;

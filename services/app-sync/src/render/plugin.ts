@@ -31,7 +31,7 @@ const definition = z.looseObject({
     provideGitCreds: unsupported("giving a plugin the Git credentials", "Remove it."),
   }),
 });
-export type Plugin = z.output<typeof definition> & { folder: string };
+type Plugin = z.output<typeof definition> & { folder: string };
 
 const nameOf = ({ metadata, spec }: Plugin): string =>
   spec.version ? `${metadata.name}-${spec.version}` : metadata.name;

@@ -19,7 +19,7 @@ import { pluginFor, readPlugins, renderPlugin } from "./plugin.ts";
 export const FAILURE_REMEMBERED_MS = 15_000;
 const RENDERS_AT_ONCE = 16;
 
-export type Order = {
+type Order = {
   asker: Asker;
   project: Project;
   application: string;
@@ -39,7 +39,7 @@ export type Render = {
   commit?: Commit | undefined;
 };
 
-export type RendererOptions = {
+type RendererOptions = {
   workshop: Workshop;
   repositories: Repositories;
   pluginsFolder: string | undefined;

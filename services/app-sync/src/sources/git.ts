@@ -26,7 +26,7 @@ const FIXES = [
 
 /** Commits by the full name of the ref. */
 export type Refs = Record<string, string>;
-export type Entry = { path: string; mode: string; bytes: number };
+type Entry = { path: string; mode: string; bytes: number };
 
 type AsFetch = (work: () => Promise<string>) => Promise<string>;
 

@@ -4,7 +4,7 @@ import { backoffMs, messageOf } from "@sluice/service";
 const RETRY = { firstMs: 2_000, maxMs: 60_000 };
 
 /** `startedMs` is when the repository was asked, so the answer has everything that was pushed before then. */
-export type Answer<T> = { startedMs: number; expiresMs: number } & ({ value: T } | { error: string });
+type Answer<T> = { startedMs: number; expiresMs: number } & ({ value: T } | { error: string });
 
 type Options<T> = { ask: () => Promise<T>; lifeMs: () => number; onChange: () => void };
 

@@ -21,19 +21,19 @@ import type { Workshop } from "./workshop.ts";
 
 const WORK_IN_HAND_MS = 600_000;
 
-export type Origin = Pick<ApplicationSource, "repoURL" | "targetRevision" | "chart" | "helm">;
+type Origin = Pick<ApplicationSource, "repoURL" | "targetRevision" | "chart" | "helm">;
 
 /** Who is asking. `key` is woken when an answer that it was given changes. */
 export type Asker = { key: string; project: string };
 
-export type Resolved = { startedMs: number; expiresMs: number } & ({ revisions: string[] } | { error: string });
+type Resolved = { startedMs: number; expiresMs: number } & ({ revisions: string[] } | { error: string });
 
 type Repository = { id: string; url: string; users: Set<string> } & (
   | { mirror: GitMirror; lookup: Lookup<Refs> }
   | { mirror?: undefined; lookup: Lookup<Versions> }
 );
 
-export type RepositoriesOptions = {
+type RepositoriesOptions = {
   workshop: Workshop;
   outbound: Pick<Outbound, "assertAllowed">;
   allowsFiles: boolean;

@@ -17,7 +17,7 @@ const PASSED_ON = /^(https?_proxy|no_proxy|ssl_cert_file|ssl_cert_dir)$/i;
 
 const CONFINED = "(A render reaches only its sources, $TMPDIR and what SLUICE_RENDER_READABLE_PATHS names.)";
 
-export type RunOptions = {
+type RunOptions = {
   cwd?: string;
   env?: Record<string, string>;
   /** It talks to a repository, and so gets the proxy settings and does not wait behind renders. */
