@@ -1,5 +1,5 @@
-import { type CloudEvent, resendQuestion, subjectFilter } from "@sluice/events";
-import { answer, Bus, consume } from "@sluice/events/bus";
+import { type CloudEvent, resendQuestion } from "@sluice/events";
+import { answer, Bus } from "@sluice/events/bus";
 import { KubeClient } from "@sluice/kube";
 import { Outbound } from "@sluice/outbound";
 import { scopeOf } from "@sluice/scope";
@@ -10,6 +10,7 @@ import { deliveryMetrics } from "./delivery/metrics.ts";
 import { Sender } from "./delivery/sender.ts";
 import { SLACK_WEBHOOK, slackDestination } from "./destination.ts";
 import { isNoteworthy } from "./notice.ts";
+import { followEvents } from "./routing/follow.ts";
 import { Router } from "./routing/router.ts";
 import { serveTenants } from "./routing/tenants.ts";
 import { sendWith } from "./send.ts";
@@ -52,8 +53,7 @@ await runService("notifier", notifierSettings, async ({ settings, log, metrics, 
       operatorDestinations.map((destination) => ({ destination, wants })),
     );
   }
-  const filter = subjectFilter({ cluster });
-  consume(bus, { durable: `notifier-${cluster}`, filter, from: "start", ordered: true, handle: routeToOperator });
+  followEvents(bus, "notifier", cluster, routeToOperator);
 
   // Not awaited, and no part of readiness: the operator's destinations need no cluster.
   KubeClient.load("sluice-notifier")

@@ -1,6 +1,6 @@
 // Routes events to what teams have asked for in their own namespaces: channels and subscriptions.
-import { CHANNEL_EVENTS, type CloudEvent, nameOf, subjectFilter } from "@sluice/events";
-import { type Bus, consume } from "@sluice/events/bus";
+import { CHANNEL_EVENTS, type CloudEvent, nameOf } from "@sluice/events";
+import type { Bus } from "@sluice/events/bus";
 import { readSubscriptions, triggerOf } from "@sluice/resources";
 import { covers, isInScope, type Scope } from "@sluice/scope";
 import type { Cluster } from "../cluster/caches.ts";
@@ -8,6 +8,7 @@ import type { Channels } from "../cluster/channels.ts";
 import { followKubeEvents } from "../cluster/kube-events.ts";
 import { type RolloutFacts, Rollouts } from "../cluster/rollouts.ts";
 import type { DeliveryLog } from "../delivery/log.ts";
+import { followEvents } from "./follow.ts";
 import type { Router } from "./router.ts";
 import { channelRoutes, type Route, refusedRoutes, subscriberRoutes } from "./routes.ts";
 import { ABORT_TRIGGER, type KubeEvent, triggeredEvent } from "./triggers.ts";
@@ -57,7 +58,6 @@ export async function serveTenants(
     await router.route(triggeredEvent(name, happened, rollout.images ?? []), subscribers(rollout, trigger));
   }
 
-  const filter = subjectFilter({ cluster: name });
-  consume(bus, { durable: `notifier_tenants-${name}`, filter, from: "start", ordered: true, handle: routeEvent });
+  followEvents(bus, "notifier_tenants", name, routeEvent);
   await followKubeEvents(cluster, deliveries, routeKubeEvent);
 }

@@ -1,14 +1,12 @@
 // What one cluster says of a caller: whose token it is, and what they may do there.
 import { hash } from "node:crypto";
 import { audienceOf, type Review } from "@sluice/events";
-import { LRUCache } from "lru-cache";
 import { z } from "zod";
+import { Answers } from "./answers.ts";
 import { kubeUser, nameIn, type User } from "./identity.ts";
 import { Problem } from "./problems.ts";
 import type { Reviewer } from "./reviewer.ts";
 
-export const YES_TTL_MS = 5_000;
-const NO_TTL_MS = 1_000;
 const REVIEWS_AT_ONCE = 16;
 
 const tokenReview = z.object({
@@ -33,7 +31,7 @@ export const lacking = (
 export class Rights {
   readonly #cluster: string;
   readonly #reviewer: Reviewer;
-  readonly #answers = new LRUCache<string, boolean>({ max: 20_000, ttl: YES_TTL_MS });
+  readonly #answers = new Answers<boolean>();
 
   constructor(cluster: string, reviewer: Reviewer) {
     this.#cluster = cluster;
@@ -59,12 +57,12 @@ export class Rights {
 
   /** A remembered refusal is not enough here, so that a new RoleBinding works at once. */
   async may(caller: User, right: Right, namespace: string): Promise<boolean> {
-    return this.#answers.get(keyOf(caller, right, namespace)) || this.#ask(caller, right, namespace);
+    return this.#answers.confirmed(keyOf(caller, right, namespace), () => this.#ask(caller, right, namespace));
   }
 
   /** For filtering, where a refusal may be a moment old. */
   async shows(caller: User, right: Right, namespace: string | undefined): Promise<boolean> {
-    return this.#answers.get(keyOf(caller, right, namespace)) ?? this.#ask(caller, right, namespace);
+    return this.#answers.recent(keyOf(caller, right, namespace), () => this.#ask(caller, right, namespace));
   }
 
   async require(caller: User, right: Right, namespace: string): Promise<void> {
@@ -98,9 +96,7 @@ export class Rights {
   async #ask(caller: User, right: Right, namespace: string | undefined): Promise<boolean> {
     const { username, ...identity } = this.identify(caller);
     const spec = { user: username, ...identity, resourceAttributes: { group: "sluice.dev", ...right, namespace } };
-    const { allowed } = (await this.#review({ kind: "SubjectAccessReview", spec }, accessReview)).status;
-    this.#answers.set(keyOf(caller, right, namespace), allowed, { ttl: allowed ? YES_TTL_MS : NO_TTL_MS });
-    return allowed;
+    return (await this.#review({ kind: "SubjectAccessReview", spec }, accessReview)).status.allowed;
   }
 
   async #review<T>(review: Review, reply: z.ZodType<T>): Promise<T> {

@@ -1,0 +1,23 @@
+import { type CloudEvent, subjectFilter } from "@sluice/events";
+import { type Bus, consume } from "@sluice/events/bus";
+
+/** So that a grant does not wake the notifier while the watcher acts on it. */
+const PATIENCE_MS = 50;
+
+/** Gives `handle` a cluster's events in order, from where the consumer of that name stopped. */
+export function followEvents(
+  bus: Bus,
+  name: string,
+  cluster: string,
+  handle: (event: CloudEvent) => Promise<void>,
+): void {
+  const filter = subjectFilter({ cluster });
+  consume(bus, {
+    durable: `${name}-${cluster}`,
+    filter,
+    from: "start",
+    ordered: true,
+    patienceMs: PATIENCE_MS,
+    handle,
+  });
+}
