@@ -10,8 +10,8 @@ import { ANALYSIS_RUNS, ANALYSIS_TEMPLATES, REPLICA_SETS, ROLLOUTS } from "@slui
 import { silentLogger } from "@sluice/service";
 import { startApiProxy } from "../support/api-proxy.ts";
 import { rollout } from "../support/manifests.ts";
+import { metricsOf } from "../support/service.ts";
 import { startStack } from "../support/stack.ts";
-import { metricsOf } from "../support/takeover.ts";
 
 const options = { rollouts: { type: "string", default: "300" }, updates: { type: "string", default: "3000" } };
 const { values } = parseArgs({ options });

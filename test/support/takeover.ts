@@ -21,5 +21,3 @@ export async function doctor(stack, flags) {
   if (!stdout) throw new Error(stderr);
   return { ...JSON.parse(stdout), exitCode: code };
 }
-
-export { metricsOf } from "./service.ts";
