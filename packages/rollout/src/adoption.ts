@@ -63,7 +63,12 @@ function stableWithoutMemory(
   // With nothing else to go by, traffic stays where it is.
   const name = rolesOf(strategy).stable.service;
   const service = name ? world.get(SERVICES, { namespace: rollout.metadata.namespace, name }) : undefined;
-  return service?.spec.selector?.[POD_HASH_LABEL] ?? standing[0]?.hash ?? UNKNOWN_HASH;
+  const selected = service?.spec.selector?.[POD_HASH_LABEL];
+  // A deleted namesake may have left the selector on a revision that has no traffic to keep, and was never promoted.
+  const isUnproven = revisions.some(
+    ({ hash, size, saved }) => hash === selected && size === 0 && saved && !saved.wasStable,
+  );
+  return (isUnproven ? undefined : selected) ?? standing[0]?.hash ?? UNKNOWN_HASH;
 }
 
 /** `revisions` are in ascending order. */

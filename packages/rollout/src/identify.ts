@@ -8,6 +8,7 @@ import {
   type Strategy,
 } from "@sluice/resources";
 import { z } from "zod";
+import { hasLostNewest } from "./lineage.ts";
 import { type Revision, templateDigestOf } from "./revision.ts";
 import { rolesOf } from "./spec/roles.ts";
 import { withoutAdditions } from "./template/additions.ts";
@@ -103,7 +104,8 @@ export function identify({
 
   const count = isValid || stagedCount === undefined ? (spec.replicas ?? current.count) : current.count;
   const isNewborn = current === latest && !current.saved;
-  const isNew = isNewborn || current !== latest || (isValid && !keepsCount);
+  const isReturn = current !== latest || ((isValid || current === stable) && hasLostNewest(rollout, revisions));
+  const isNew = isNewborn || isReturn || (isValid && !keepsCount);
   // After a write through `scale` the count no longer tells, so a revision inherits the change that it supersedes.
   const isWaiting = revisions.some(({ saved, number }) => saved?.staged && number > (stable?.number ?? 0));
   const beginsStaged = stagedCount === undefined ? isWaiting : stable?.count !== count;

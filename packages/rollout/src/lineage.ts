@@ -5,6 +5,7 @@ import {
   REPLICA_SETS,
   REVISION_ANNOTATION,
   ROLLOUTS,
+  type Rollout,
   selects,
 } from "@sluice/resources";
 import { type Action, ownedBy, update } from "./actions.ts";
@@ -21,10 +22,20 @@ export function revisionsOf({ rollout, world }: Pick<Snapshot, "rollout" | "worl
     .sort((a, b) => a.number - b.number || createdAt(a) - createdAt(b) || a.hash.localeCompare(b.hash));
 }
 
-/** Numbers are not used again after the newest ReplicaSet was deleted, so the history stays unambiguous. */
-export function nextNumber({ rollout: { metadata } }: Snapshot, revisions: Revision[]): number {
+function mirroredNumber({ metadata }: Rollout): number {
   const mirrored = (metadata.generation ?? 1) > 1 ? wholeNumber(metadata.annotations?.[REVISION_ANNOTATION]) : 0;
-  return Math.max(revisions.at(-1)?.number ?? 0, Math.min(mirrored ?? 0, 999_999)) + 1;
+  return Math.min(mirrored ?? 0, 999_999);
+}
+
+/** Numbers are not used again after the newest ReplicaSet was deleted, so the history stays unambiguous. */
+export const nextNumber = ({ rollout }: Snapshot, revisions: Revision[]): number =>
+  Math.max(revisions.at(-1)?.number ?? 0, mirroredNumber(rollout)) + 1;
+
+/** The revision that the Rollout shows has been deleted. Only a higher number tells the gate that it is over. */
+export function hasLostNewest(rollout: Rollout, revisions: Revision[]): boolean {
+  const shown = rollout.status?.currentPodHash;
+  const isGone = shown !== undefined && revisions.every(({ hash }) => hash !== shown);
+  return isGone && mirroredNumber(rollout) > (revisions.at(-1)?.number ?? 0);
 }
 
 export function claimOrphans({ rollout, world }: Snapshot, selector: LabelSelector): Action[] {

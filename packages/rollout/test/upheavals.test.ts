@@ -314,3 +314,30 @@ test("a Lease of Argo's that drove nothing does not pass a waiting completion ga
   cluster.peerSeen = "2030-01-01T00:00:00Z";
   expect([cluster.settle().weight, cluster.pending.gate]).toEqual([25, "completion"]);
 });
+
+test.each([
+  ["the stable template is back", (cluster) => cluster.release("a")],
+  ["the spec is invalid", (cluster) => cluster.edit({ typo: true })],
+])("a waiting revision whose ReplicaSet is deleted while %s is followed by a higher one", (_what, change) => {
+  const cluster = waiting({ blueGreen });
+  change(cluster).remove(cluster.replicaSet("b"));
+  const { data } = cluster.settle().factsNamed("rollout.updated").at(-1);
+  expect([data.revision, data.images, cluster.shows("live")]).toEqual([3, ["shop:a"], "a"]);
+});
+
+test("a skip under an inconclusive background analysis measures again, and skips nothing", () => {
+  const cluster = waiting({ canary: { analysis: ANALYSIS, steps: [{ pause: {} }, { setWeight: 50 }] } });
+  cluster.measure("Inconclusive").settle().ask({ currentStepIndex: 1, pauseConditions: null }).settle();
+  expect([cluster.all("AnalysisRun").length, cluster.status.currentStepIndex]).toEqual([2, 0]);
+  expect(cluster.pending).toMatchObject({ gate: "step-0", clientRequest: undefined });
+});
+
+test("a selector does not make a revision stable that is remembered as never having run", () => {
+  const cluster = waiting({ canary: { ...ROUTED, steps: [{ pause: {} }] } })
+    .release("c")
+    .settle();
+  for (const version of ["a", "c"]) cluster.remove(cluster.replicaSet(version));
+  cluster.resetService("live", { "rollouts-pod-template-hash": hashOf(cluster.replicaSet("b")) });
+  cluster.ask({ stableRS: null }).settle();
+  expect([cluster.sizes, cluster.versionOf(cluster.status.stableRS)]).toEqual(["b:0 c:0", undefined]);
+});

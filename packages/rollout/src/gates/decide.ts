@@ -108,6 +108,8 @@ export function decide(before: Release, driver: Driver): Release {
   if (decided) return decided;
 
   const unsettled = unsettledIn(release, slots);
-  const measureAgain = unsettled.length > 0 && clientRequestIn(release, gate) === "promote" && !release.shown.abort;
-  return measureAgain ? reissue(release, stepIndexAt(release, gate), unsettled) : release;
+  const asked = clientRequestIn(release, gate);
+  // Skipping a step does not get past the background analysis, so no gate would ever answer that request.
+  const measureAgain = asked === "promote" ? unsettled.length > 0 : asked === "skip" && unsettled.includes(BACKGROUND);
+  return measureAgain && !release.shown.abort ? reissue(release, stepIndexAt(release, gate), unsettled) : release;
 }
