@@ -34,7 +34,9 @@ test("urgent work does not wait for routine work to end", async () => {
 });
 
 test("what arrives during a sweep of idle keys does not wait for its end", async () => {
-  const { queue, ran } = queueOf((_key, turn) => void (turn === 1 && setImmediate(() => queue.add("changed"))), 32);
+  const { queue, ran } = queueOf((_key, turn) => {
+    if (turn === 1) setImmediate(() => queue.add("changed"));
+  }, 32);
   for (let key = 0; key < 100; key++) queue.add(String(key), "idle");
   queue.start();
   await expect.poll(() => ran.length).toBe(101);
