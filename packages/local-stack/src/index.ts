@@ -5,6 +5,7 @@ export { POD_CONTROLS } from "./node/pod.ts";
 export { freePort } from "./ports.ts";
 export { type Postgres, startPostgres, unprivileged } from "./postgres.ts";
 export type { Controls } from "./processes/server-process.ts";
+export { lastLines, tethered } from "./processes/tether.ts";
 export type { ProgramName } from "./programs/catalog.ts";
 export { findProgram } from "./programs/find.ts";
 export { podsOf, startPrometheus } from "./prometheus.ts";

@@ -33,8 +33,9 @@ const CONTROLLERS = [
   "ttl-after-finished",
 ];
 
-const flags = (values: Record<string, string | number | boolean>) =>
-  Object.entries(values).map(([name, value]) => `--${name}=${value}`);
+export type Flags = Record<string, string | number | boolean>;
+
+const flags = (values: Flags) => Object.entries(values).map(([name, value]) => `--${name}=${value}`);
 
 const etcdFolder = (site: Site) => privateFolder(join(site.folder, "etcd"));
 const certificateFolder = (site: Site) => join(site.folder, "certificates");
@@ -68,7 +69,7 @@ export function etcd(program: string, site: Site): ServerProcess {
   });
 }
 
-export function apiServer(program: string, site: Site, accounts: Account[]): ServerProcess {
+export function apiServer(program: string, site: Site, accounts: Account[], moreFlags: Flags = {}): ServerProcess {
   const tokens = join(site.folder, "tokens.csv");
   const signingKey = join(site.folder, "service-accounts.key");
   const settings = flags({
@@ -86,6 +87,7 @@ export function apiServer(program: string, site: Site, accounts: Account[]): Ser
     // So that whatever dials a Service's address stays on this machine.
     "service-cluster-ip-range": "127.96.0.0/16",
     "disable-admission-plugins": "ServiceAccount",
+    ...moreFlags,
   });
   return serverProcess({
     name: "kube-apiserver",

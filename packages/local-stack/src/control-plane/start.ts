@@ -4,7 +4,7 @@ import { dataFolder, keptSecret, writePrivate } from "../data-folder.ts";
 import { freePort, LOOPBACK } from "../ports.ts";
 import { findProgram } from "../programs/find.ts";
 import { accountsOf, kubeconfigText, type User } from "./credentials.ts";
-import { apiServer, certificateAuthority, controllerManager, etcd, simulatedNode } from "./parts.ts";
+import { apiServer, certificateAuthority, controllerManager, etcd, type Flags, simulatedNode } from "./parts.ts";
 
 const ADMIN = "admin";
 const CONTROLLER_MANAGER = "system:kube-controller-manager";
@@ -18,6 +18,8 @@ export interface ControlPlaneOptions {
   users?: User[];
   /** False leaves the simulated node out, so that pods stay Pending. */
   node?: boolean;
+  /** Further flags for the API server, by name. */
+  apiServerFlags?: Flags;
 }
 
 export interface ControlPlane {
@@ -60,7 +62,7 @@ export async function startControlPlane(options: ControlPlaneOptions = {}): Prom
   const kubeconfigFor = (user: string) => join(folder.path, `${encodeURIComponent(accountOf(user).name)}.kubeconfig`);
 
   const store = etcd(etcdProgram, site);
-  const api = apiServer(apiProgram, site, accounts);
+  const api = apiServer(apiProgram, site, accounts, options.apiServerFlags);
   const clients = [controllerManager(controllersProgram, site, kubeconfigFor(CONTROLLER_MANAGER))];
   if (options.node ?? true) clients.push(simulatedNode(site, kubeconfigFor(NODE)));
 
