@@ -15,11 +15,18 @@ const BEGIN = sql.raw(`begin isolation level read committed;
   set local idle_in_transaction_session_timeout = ${2 * TIMEOUT_MS};
   select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') = 'off'`);
 const COMMIT = sql.raw("commit");
+// Postgres discourages a scan by giving it a huge cost, for which it would then compile the query.
+const BY_INDEX = "set enable_seqscan = off; set jit = off";
 
 /** Takes a statement whose answer the work does not need. If it fails, so does the transaction. */
 export type Send = (statement: PromiseLike<unknown>) => void;
 
-export type DatabaseOptions = Migrations & { url: string; log: Logger };
+type DatabaseOptions = Migrations & {
+  url: string;
+  log: Logger;
+  /** Every query has an index. A prepared one keeps its plan, so it must use that even while its table is small. */
+  alwaysByIndex?: boolean;
+};
 
 /** One service's schema. It migrates in the background and for ever, so a service starts while Postgres is down. */
 export class Database {
@@ -44,6 +51,7 @@ export class Database {
     this.#pool = new Pool({ ...this.#connection, ...pooling, query_timeout: TIMEOUT_MS, pipeline: true });
     // A broken connection fails the query that uses it. Unheard, the same error would end the process.
     this.#pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+    if (options.alwaysByIndex) this.#pool.on("connect", (client) => void client.query(BY_INDEX).catch(() => {}));
     void this.#migrate();
   }
 

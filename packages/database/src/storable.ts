@@ -8,12 +8,17 @@ const LATEST_MS = Date.parse("9999-12-31T23:59:59.999Z");
 
 const storableText = (text: string): string => text.toWellFormed().replaceAll("\0", "\uFFFD");
 
-/** A copy of a JSON value with U+FFFD in place of each NUL and lone surrogate. */
-export function storable<T>(value: T): T {
+/** JSON.stringify escapes these characters so, and writes a whole pair of surrogates as it is. */
+const UNSTORABLE = /\\u(0000|d[89a-f])/;
+
+/** A JSON value with U+FFFD in place of each NUL and lone surrogate. */
+export const storable = <T>(value: T): T => (UNSTORABLE.test(JSON.stringify([value])) ? mended(value) : value);
+
+function mended<T>(value: T): T {
   if (typeof value === "string") return storableText(value) as T;
-  if (Array.isArray(value)) return value.map(storable) as T;
+  if (Array.isArray(value)) return value.map(mended) as T;
   if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, field]) => [storableText(key), storable(field)])) as T;
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [storableText(key), mended(field)])) as T;
 }
 
 /** Text for an indexed column, or to look it up by. Ordinary text is unchanged, and different texts stay different. */
