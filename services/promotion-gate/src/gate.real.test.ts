@@ -15,13 +15,13 @@ import { Registry, silentLogger } from "@sluice/service";
 import { sql } from "drizzle-orm";
 import { Client } from "pg";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { endAbandoned } from "./store/intake.ts";
+import { endAbandoned, takeIn } from "./store/intake.ts";
 import { Ledger } from "./store/ledger.ts";
 
 const CROWD = Array.from({ length: 20 }, (_, index) => `manager-${index}`);
 const AUDIT_TOKEN = randomUUID();
 
-let cluster, nats, natsFolder, postgres, database, kube, bus, gate, audit;
+let cluster, nats, natsFolder, postgres, database, ledger, kube, bus, gate, audit;
 const heard = [];
 
 async function service(name, env = {}) {
@@ -95,6 +95,7 @@ beforeAll(async () => {
   gate = await service("promotion-gate", { SLUICE_AUDIT_URL: audit.url });
   const migrationsFolder = join(import.meta.dirname, "../migrations");
   database = new Database({ url: postgres.url, schema: "gate", migrationsFolder, log: silentLogger });
+  ledger = new Ledger({ database, log: silentLogger, metrics: new Registry(), onEvents() {} });
 });
 
 afterAll(async () => {
@@ -225,6 +226,19 @@ describe("deciding", () => {
     expect([(await item(old.id)).state, (await item(recreated.id)).state]).toEqual(["superseded", "pending"]);
   });
 
+  test("events of one batch see what those before them wrote, though the batch is read ahead", async () => {
+    const old = snapshot();
+    const newer = snapshot({ ...old, revision: 3, number: 2 });
+    const impostor = { ...snapshot({ terms: { approvals: 0 } }), promotionId: newer.promotionId, number: 3 };
+    const batch = [old, newer, impostor].map((data) =>
+      toEvent(sourceOf("test", "local"), { name: "promotion.requested", key: randomUUID(), timeMs: Date.now(), data }),
+    );
+    await expect.poll(() => database.answers()).toBe(true);
+    await ledger.write((transaction) => takeIn(transaction, batch, new Map()));
+    expect((await item(old.promotionId)).state).toBe("superseded");
+    expect(await item(newer.promotionId)).toMatchObject({ state: "pending", rollout: old.rollout });
+  });
+
   test("a promotion ends when the watcher gives its Rollout up", async () => {
     const { id, request } = await open();
     await say("rollout.relinquished", { ...request, reason: "The Rollout has left the watcher's scope." });
@@ -235,7 +249,6 @@ describe("deciding", () => {
   test("a promotion ends when no watcher has asked about it for a week", async () => {
     const [abandoned, asked] = await Promise.all([open(), open()]);
     await backdate(abandoned.id, "askedAtMs");
-    const ledger = new Ledger({ database, log: silentLogger, metrics: new Registry(), onEvents() {} });
     await ledger.write(endAbandoned);
     expect([(await item(abandoned.id)).state, (await item(asked.id)).state]).toEqual(["superseded", "pending"]);
   });

@@ -45,14 +45,10 @@ export function runInbox({ bus, database, ledger, standingOf, policyOver, onBatc
     // The cluster is asked before the lock is taken, since it may be slow to answer.
     const findings = new Map(await Promise.all(heard.map(async (event) => [event, await inquire(event)] as const)));
     const repeats = await ledger.readAndWrite(readPosition, async (transaction, stored) => {
-      const verdicts = new Map<string, CloudEvent>();
       const fresh = batch(stored);
-      if (fresh) transaction.send(writePosition(transaction.db, fresh.to));
-      for (const event of fresh?.events ?? []) {
-        const verdict = await takeIn(transaction, event, findings.get(event));
-        if (verdict) verdicts.set(verdict.id, verdict);
-      }
-      return [...verdicts.values()];
+      if (!fresh) return [];
+      transaction.send(writePosition(transaction.db, fresh.to));
+      return takeIn(transaction, fresh.events, findings);
     });
     onBatch();
     await Promise.all(repeats.map((verdict) => bus.publish(verdict, { repeat: true }))).catch((error: unknown) =>

@@ -21,7 +21,8 @@ import { runTimers } from "./timers.ts";
 
 await runService("promotion-gate", gateSettings, async ({ settings, log, metrics, stopping, onStop, readyWhen }) => {
   const migrationsFolder = join(import.meta.dirname, "../migrations");
-  const database = new Database({ url: settings.SLUICE_DATABASE_URL, schema: "gate", migrationsFolder, log });
+  const url = settings.SLUICE_DATABASE_URL;
+  const database = new Database({ url, schema: "gate", migrationsFolder, log, alwaysByIndex: true });
   onStop(() => database.close());
   const kube = await KubeClient.load("sluice-promotion-gate");
   onStop(() => kube.close());

@@ -1,5 +1,5 @@
 import { Doorbell } from "@sluice/events/bus";
-import type { Numbered } from "./store/transaction.ts";
+import type { Numbered } from "./store/rows.ts";
 
 /** Past this, as while NATS is down, the table alone keeps them. */
 const MAX_HELD = 200;

@@ -5,8 +5,8 @@ import { Gauge, type Registry } from "@sluice/service";
 import { sql } from "drizzle-orm";
 import type { OutboxQueue } from "./outbox-queue.ts";
 import { eventsAfter, unpublishedEvents } from "./store/queries.ts";
+import type { Numbered } from "./store/rows.ts";
 import { events } from "./store/schema.ts";
-import type { Numbered } from "./store/transaction.ts";
 
 const BATCH_SIZE = 200;
 const MAX_REPLY_BYTES = 512 * 1024;

@@ -4,21 +4,18 @@ import { type EventOf, type PromotionRequest, revisionIdentity } from "@sluice/e
 import { and, desc, eq, sql } from "drizzle-orm";
 import { type Departure, promotionFor, type Question, type Sighting } from "../core/asking.ts";
 import { GATE } from "../core/draft.ts";
-import type { Lineage } from "../core/lineage.ts";
 import type { Promotion } from "../core/promotion.ts";
-import { findPromotion, isOf, isPending } from "./queries.ts";
-import { promotions, rollouts } from "./schema.ts";
-import type { Transaction } from "./transaction.ts";
+import type { Transaction } from "./ledger.ts";
+import { findPromotion, isOf, isPending, type RolloutKey } from "./queries.ts";
+import { promotions } from "./schema.ts";
 
 /** More than one attempt has gates: Flagger can ask at every weight. */
 const HISTORY_LENGTH = 120;
 
-type Key = Pick<PromotionRequest, "cluster" | "namespace" | "rollout" | "rolloutUid">;
-
 const isAsked = sql`${promotions.document} -> 'asking' is not null`;
 
 /** Newest first. */
-export async function historyOf(db: Queries, key: Key): Promise<Promotion[]> {
+export async function historyOf(db: Queries, key: RolloutKey): Promise<Promotion[]> {
   const rows = await db
     .select({ document: promotions.document })
     .from(promotions)
@@ -50,21 +47,14 @@ export async function takeSighting(
   return (await execute(promotion, { type: "request", request })).promotion;
 }
 
-async function makeRoom({ db, nowMs, execute }: Transaction, request: PromotionRequest): Promise<void> {
-  const { cluster, namespace, rollout, rolloutUid, revision } = request;
-  await db
-    .insert(rollouts)
-    .values({ cluster, namespace, rollout, rolloutUid, lineage: { sinceMs: nowMs } })
-    .onConflictDoNothing();
-  const pending = await db
-    .select({ document: promotions.document })
-    .from(promotions)
-    .where(and(isOf(promotions, request), eq(promotions.rolloutUid, rolloutUid), isPending));
-  for (const { document } of pending) {
-    const reason =
-      document.request.revision === revision ? "The controller asked anew." : `Revision ${revision} replaced it.`;
-    await execute(document, { type: "end", ending: { kind: "superseded", reason } });
-  }
+async function makeRoom({ rows, nowMs, execute }: Transaction, request: PromotionRequest): Promise<void> {
+  const known = await rows.rollout(request);
+  if (!known) rows.storeLineage(request, { sinceMs: nowMs });
+  if (!known?.pending) return;
+  const { revision } = request;
+  const isAnew = known.pending.request.revision === revision;
+  const reason = isAnew ? "The controller asked anew." : `Revision ${revision} replaced it.`;
+  await execute(known.pending, { type: "end", ending: { kind: "superseded", reason } });
 }
 
 export async function takeDeparture(
@@ -88,34 +78,25 @@ export async function takeObservedPromotion(
   if (data.attempt !== 0) return;
   const history = await historyOf(transaction.db, data);
   const last = history.find(({ request }) => request.revision === data.revision);
-  const wasStable = [(await lineageOf(transaction.db, data))?.stable, ...history.map(({ request }) => request.stable)];
+  const known = await transaction.rows.rollout(data);
+  const wasStable = [known?.lineage.stable, ...history.map(({ request }) => request.stable)];
   const isReturn = wasStable.some((stable) => stable?.podHash === data.podHash);
   if ((history.length === 0 && !policy) || isReturn || last?.verdict?.kind === "granted") return;
   const reason = `The revision went live${policy ? ` under the policy ${policy}` : ""}, and no promotion had been granted for it.`;
   await recordBypass(transaction, data, { reason, promotionId: last?.request.promotionId });
 }
 
-const isRollout = (key: Key) => and(isOf(rollouts, key), eq(rollouts.rolloutUid, key.rolloutUid));
-
-async function lineageOf(db: Queries, key: Key): Promise<Lineage | undefined> {
-  const [row] = await db.select({ lineage: rollouts.lineage }).from(rollouts).where(isRollout(key));
-  return row?.lineage;
-}
-
 /** Once for a revision, however it was noticed. */
 async function recordBypass(
-  { db, nowMs, record }: Transaction,
+  { rows, nowMs, record }: Transaction,
   of: unknown,
   details: { reason: string; promotionId?: string | undefined },
 ) {
   const identity = revisionIdentity.parse(of);
   const { rolloutUid, revision } = identity;
-  const lineage = await lineageOf(db, identity);
+  const lineage = (await rows.rollout(identity))?.lineage;
   if (!lineage || revision <= (lineage.bypassed ?? 0)) return;
-  await db
-    .update(rollouts)
-    .set({ lineage: { ...lineage, bypassed: revision } })
-    .where(isRollout(identity));
+  rows.storeLineage(identity, { ...lineage, bypassed: revision });
   await record({
     name: "rollout.bypassed",
     key: [rolloutUid, revision],

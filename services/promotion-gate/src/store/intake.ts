@@ -1,77 +1,92 @@
 // What each event from the bus does to the gate's tables.
 import { storable, storableTime } from "@sluice/database";
-import { type CloudEvent, type EventOf, isKnown, type PromotionRequest } from "@sluice/events";
+import { type CloudEvent, type EventOf, isKnown, type PromotionRequest, type SluiceEvent } from "@sluice/events";
 import { and, eq, or, sql } from "drizzle-orm";
 import type { Standing } from "../core/approvals.ts";
 import { unopened } from "../core/decide.ts";
-import { endingOf, type LineageEvent } from "../core/lineage.ts";
+import { endingOf } from "../core/lineage.ts";
 import { clipped } from "../core/promotion.ts";
 import { takeObservedPromotion } from "./gate-only.ts";
 import { differsFromLast } from "./last-promoted.ts";
-import { advanceRollout, namesakesOf } from "./lineages.ts";
-import { findWithVerdict, isPending } from "./queries.ts";
-import { recall } from "./recall.ts";
+import type { Transaction } from "./ledger.ts";
+import { advanceRollout } from "./lineages.ts";
+import { isPending } from "./queries.ts";
+import { ownSequenceOf, recall } from "./recall.ts";
 import { analysisResults, promotions } from "./schema.ts";
-import type { Transaction } from "./transaction.ts";
 
 const ABANDONED_AFTER_DAYS = 7;
 
 /** What the cluster said about an event, if it was asked and answered. */
 export type Findings = { standing?: Standing | undefined; policy?: string | undefined };
 
-/** Gives a verdict to publish again, if the event asks for one. */
+/** Takes in the events in order, and gives the verdicts that they ask to hear again. */
 export async function takeIn(
   transaction: Transaction,
-  event: CloudEvent,
-  { standing, policy }: Findings = {},
-): Promise<CloudEvent | undefined> {
-  if (!isKnown(event)) return undefined;
-  switch (event.type) {
-    case "dev.sluice.promotion.requested":
-      return takeRequest(transaction, storable(event), storable(standing));
-    case "dev.sluice.analysis.passing":
-    case "dev.sluice.analysis.completed":
-      await takeResult(transaction, storable(event));
-      return undefined;
-    case "dev.sluice.rollout.updated":
-    case "dev.sluice.rollout.retried":
-    case "dev.sluice.rollout.aborted":
-    case "dev.sluice.rollout.completed":
-    case "dev.sluice.rollout.adopted":
-    case "dev.sluice.rollout.deleted":
-      await takeProgress(transaction, storable(event));
-      return undefined;
-    case "dev.sluice.rollout.relinquished":
-      await takeRelinquishing(transaction, storable(event));
-      return undefined;
-    case "dev.sluice.rollout.promoted":
-      await takeObservedPromotion(transaction, storable(event), policy);
-      return undefined;
-    case "dev.sluice.promotion.approved":
-    case "dev.sluice.promotion.withdrawn":
-    case "dev.sluice.promotion.granted":
-    case "dev.sluice.promotion.rejected":
-    case "dev.sluice.promotion.failed":
-    case "dev.sluice.promotion.expired":
-    case "dev.sluice.promotion.superseded":
-      await recall(transaction, event);
-      return undefined;
-    default:
-      return undefined;
+  heard: CloudEvent[],
+  findings: Map<CloudEvent, Findings>,
+): Promise<CloudEvent[]> {
+  const { rows, send } = transaction;
+  const repeats = new Map<string, CloudEvent>();
+
+  /** Starts reading what the event needs, and gives what is then to be done. */
+  function prepare(event: SluiceEvent, { standing, policy }: Findings = {}): (() => Promise<unknown>) | undefined {
+    switch (event.type) {
+      case "dev.sluice.promotion.requested":
+        send(rows.promotion(event.data.promotionId));
+        send(rows.namesakes(event.data));
+        return async () => {
+          const verdict = await takeRequest(transaction, event, storable(standing));
+          if (verdict) repeats.set(verdict.id, verdict);
+        };
+      case "dev.sluice.analysis.passing":
+      case "dev.sluice.analysis.completed":
+        return () => takeResult(transaction, event);
+      case "dev.sluice.rollout.updated":
+      case "dev.sluice.rollout.retried":
+      case "dev.sluice.rollout.aborted":
+      case "dev.sluice.rollout.completed":
+      case "dev.sluice.rollout.adopted":
+      case "dev.sluice.rollout.deleted":
+        send(rows.namesakes(event.data));
+        return () => advanceRollout(transaction, event);
+      case "dev.sluice.rollout.relinquished":
+        return () => takeRelinquishing(transaction, event);
+      case "dev.sluice.rollout.promoted":
+        return () => takeObservedPromotion(transaction, event, policy);
+      case "dev.sluice.promotion.approved":
+      case "dev.sluice.promotion.withdrawn":
+      case "dev.sluice.promotion.granted":
+      case "dev.sluice.promotion.rejected":
+      case "dev.sluice.promotion.failed":
+      case "dev.sluice.promotion.expired":
+      case "dev.sluice.promotion.superseded": {
+        const sequence = ownSequenceOf(event);
+        if (sequence === undefined) return undefined;
+        send(rows.event(sequence));
+        return () => recall(rows, sequence, event);
+      }
+      default:
+        return undefined;
+    }
   }
+
+  const steps = heard.filter(isKnown).map((event) => prepare(storable(event), findings.get(event)));
+  for (const step of steps) await step?.();
+  return [...repeats.values()];
 }
 
+/** Gives the verdict, if the watcher has missed it. */
 async function takeRequest(transaction: Transaction, event: EventOf<"promotion.requested">, standing?: Standing) {
-  const { db, nowMs, execute } = transaction;
+  const { db, rows, nowMs, execute } = transaction;
   const request = event.data;
-  const [stored, namesakes] = await Promise.all([findWithVerdict(db, request.promotionId), namesakesOf(db, request)]);
+  const stored = await rows.promotion(request.promotionId);
   // An id names one gate of one attempt. A request that says otherwise must not inherit its approvals or its verdict.
   if (stored && !isSameGate(stored.promotion.request, request)) return undefined;
   // A verdict that is still in the outbox is on its way.
   if (stored?.verdict) return stored.verdict.publishedAt ? stored.verdict.event : undefined;
   if (stored && request.number < stored.promotion.request.number) return undefined;
 
-  const ending = endingOf(await advanceRollout(transaction, event, namesakes), request);
+  const ending = endingOf(await advanceRollout(transaction, event), request);
   const replacesAnother = request.first && Boolean(request.policies?.length) && (await differsFromLast(db, request));
   const command = { type: "request", request, ending, standing, replacesAnother } as const;
   await execute(stored?.promotion ?? unopened(request, nowMs), command);
@@ -107,13 +122,9 @@ async function takeResult({ db, execute }: Transaction, event: EventOf<"analysis
   for (const { document } of waiting) await execute(document, { type: "review" });
 }
 
-async function takeProgress(transaction: Transaction, event: LineageEvent): Promise<void> {
-  await advanceRollout(transaction, event, await namesakesOf(transaction.db, event.data));
-}
-
 /** Spares a promotion that the Rollout's new controller has asked for. A new watcher simply asks again. */
-async function takeRelinquishing({ db, execute }: Transaction, { data }: EventOf<"rollout.relinquished">) {
-  const pending = (await namesakesOf(db, data)).find(({ rolloutUid }) => rolloutUid === data.rolloutUid)?.pending;
+async function takeRelinquishing({ rows, execute }: Transaction, { data }: EventOf<"rollout.relinquished">) {
+  const pending = (await rows.rollout(data))?.pending;
   const ending = { kind: "superseded", reason: clipped(data.reason) } as const;
   if (pending && !pending.asking) await execute(pending, { type: "end", ending });
 }

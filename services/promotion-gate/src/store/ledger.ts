@@ -1,10 +1,27 @@
 import { EventEmitter, once } from "node:events";
-import { type Database, lock, prepared, type Queries } from "@sluice/database";
+import { type Database, lock, prepared, type Queries, type Send } from "@sluice/database";
+import { type Fact, sourceOf, toEvent } from "@sluice/events";
 import { Counter, Histogram, type Logger, type Registry } from "@sluice/service";
 import { max } from "drizzle-orm";
+import { type Command, type Decision, decide } from "../core/decide.ts";
 import type { Promotion } from "../core/promotion.ts";
+import { resultsFor } from "./queries.ts";
+import { type Numbered, Rows } from "./rows.ts";
 import { events } from "./schema.ts";
-import { type Numbered, Transaction } from "./transaction.ts";
+
+const SOURCE = sourceOf("promotion-gate");
+
+export type Transaction = {
+  /** For searches. Promotions, lineages and events are written through `rows` alone. */
+  db: Queries;
+  send: Send;
+  rows: Rows;
+  nowMs: number;
+  /** Runs the core, and stores the promotion and its events. */
+  execute: (promotion: Promotion, command: Command) => Promise<Decision>;
+  /** Stores an event that belongs to no promotion. */
+  record: (fact: Fact) => Promise<void>;
+};
 
 type LedgerOptions = {
   database: Database;
@@ -45,17 +62,18 @@ export class Ledger {
     work: (transaction: Transaction, found: Found) => Promise<T>,
   ): Promise<T> {
     const { database, onEvents } = this.#options;
+    const decided: Promotion[] = [];
     let mayHaveCommitted = false;
     try {
-      const { result, transaction } = await database.transaction(async (db, send) => {
+      const { result, said } = await database.transaction(async (db, send) => {
         const [, [last], found] = await Promise.all([lock(db, "gate"), lastEvent(db), read(db)]);
-        const transaction = new Transaction(db, send, last?.sequence ?? 0);
-        const result = await work(transaction, found);
+        const rows = new Rows(db, send, last?.sequence ?? 0);
+        const result = await work(transactionOver({ db, send, rows }, decided), found);
         mayHaveCommitted = true;
-        return { result, transaction };
+        return { result, said: [...rows.said.values()] };
       });
-      if (transaction.said.size > 0) onEvents([...transaction.said.values()]);
-      for (const promotion of transaction.decided) this.#report(promotion);
+      if (said.length > 0) onEvents(said);
+      for (const promotion of decided) this.#report(promotion);
       return result;
     } catch (error) {
       // A commit that gave no answer may have gone through.
@@ -79,4 +97,25 @@ export class Ledger {
     const fields = { promotionId, cluster, namespace, rollout, revision, gate, state, actor };
     this.#options.log.info(fields, "decided a promotion");
   }
+}
+
+/** Adds to `decided` each promotion that gets its verdict. */
+function transactionOver(
+  { db, send, rows }: Pick<Transaction, "db" | "send" | "rows">,
+  decided: Promotion[],
+): Transaction {
+  const nowMs = Date.now();
+  async function execute(before: Promotion, command: Command): Promise<Decision> {
+    const results = await resultsFor(db, before, command.type === "request" ? command.request : undefined);
+    const decision = decide(before, results, command, nowMs);
+    const { promotion, facts } = decision;
+    const sequences = rows.append(facts.map((fact) => toEvent(SOURCE, fact)));
+    // Not always the last: an approval that comes too late brings the expiry, and then its own refusal.
+    const verdictAt = facts.findIndex(({ name }) => name === `promotion.${promotion.verdict?.kind}`);
+    rows.storePromotion(promotion, sequences[verdictAt]);
+    if (promotion.verdict !== before.verdict) decided.push(promotion);
+    return decision;
+  }
+  const record = async (fact: Fact) => void rows.append([toEvent(SOURCE, fact)]);
+  return { db, send, rows, nowMs, execute, record };
 }

@@ -1,44 +1,12 @@
-// Keeps each Rollout's lineage, and ends the promotion that it leaves behind.
-import { prepared } from "@sluice/database";
-import type { PromotionRequest } from "@sluice/events";
 import { sameJson } from "@sluice/resources";
-import { and, eq, sql } from "drizzle-orm";
 import { advance, endingOf, isPredecessor, type Lineage, type LineageEvent } from "../core/lineage.ts";
-import type { Promotion } from "../core/promotion.ts";
-import { isOf, isPending } from "./queries.ts";
-import { promotions, rolloutPlaceholders, rollouts } from "./schema.ts";
-import type { Transaction } from "./transaction.ts";
+import type { Transaction } from "./ledger.ts";
+import type { RolloutKey } from "./queries.ts";
+import type { Namesake } from "./rows.ts";
 
-type Key = Pick<PromotionRequest, "cluster" | "namespace" | "rollout" | "rolloutUid">;
-type Namesake = { rolloutUid: string; lineage: Lineage; pending: Promotion | null };
-
-/** Every Rollout that has had a name, each with its pending promotion. */
-export const namesakesOf = prepared((db) =>
-  db
-    .select({ rolloutUid: rollouts.rolloutUid, lineage: rollouts.lineage, pending: promotions.document })
-    .from(rollouts)
-    .leftJoin(
-      promotions,
-      and(isPending, isOf(promotions, rolloutPlaceholders), eq(promotions.rolloutUid, rollouts.rolloutUid)),
-    )
-    .where(isOf(rollouts, rolloutPlaceholders)),
-);
-
-const upsertLineage = prepared((db) =>
-  db
-    .insert(rollouts)
-    .values({ ...rolloutPlaceholders, lineage: sql.placeholder("lineage") })
-    .onConflictDoUpdate({
-      target: [rollouts.cluster, rollouts.namespace, rollouts.rollout, rollouts.rolloutUid],
-      set: { lineage: sql`excluded.lineage` },
-    }),
-);
-
-export async function advanceRollout(
-  transaction: Transaction,
-  event: LineageEvent,
-  namesakes: Namesake[],
-): Promise<Lineage> {
+/** Moves a Rollout's lineage on, and ends the promotion that it leaves behind. */
+export async function advanceRollout(transaction: Transaction, event: LineageEvent): Promise<Lineage> {
+  const namesakes = await transaction.rows.namesakes(event.data);
   const known = namesakes.find(({ rolloutUid }) => rolloutUid === event.data.rolloutUid);
   const lineage = advance(known?.lineage ?? { sinceMs: Date.parse(event.time) }, event);
 
@@ -52,8 +20,8 @@ export async function advanceRollout(
   return lineage;
 }
 
-async function save({ db, send, execute }: Transaction, key: Key, before: Namesake | undefined, lineage: Lineage) {
-  if (!sameJson(lineage, before?.lineage)) send(upsertLineage(db, { ...key, lineage }));
+async function save({ rows, execute }: Transaction, key: RolloutKey, before: Namesake | undefined, lineage: Lineage) {
+  if (!sameJson(lineage, before?.lineage)) rows.storeLineage(key, lineage);
   if (!before?.pending) return;
   const ending = endingOf(lineage, before.pending.request);
   if (ending) await execute(before.pending, { type: "end", ending });

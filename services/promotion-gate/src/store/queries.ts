@@ -11,33 +11,24 @@ const WITHOUT_DIFF = sql<Promotion>`jsonb_set(document, '{request,diff}', '[]')`
 /** Written out, or a prepared statement could not use the index of pending promotions. */
 export const isPending = sql`${promotions.state} = 'pending'`;
 
+export type RolloutKey = Pick<PromotionRequest, "cluster" | "namespace" | "rollout" | "rolloutUid">;
+
 type Name = Record<"cluster" | "namespace" | "rollout", string | Placeholder>;
 
 export const isOf = (table: typeof promotions | typeof rollouts, { cluster, namespace, rollout }: Name) =>
   and(eq(table.cluster, cluster), eq(table.namespace, namespace), eq(table.rollout, rollout));
 
-const hasId = eq(promotions.id, sql.placeholder("id"));
-
-const selectPromotion = prepared((db) => db.select({ document: promotions.document }).from(promotions).where(hasId));
+const selectPromotion = prepared((db) =>
+  db
+    .select({ document: promotions.document })
+    .from(promotions)
+    .where(eq(promotions.id, sql.placeholder("id"))),
+);
 
 export async function findPromotion(db: Queries, id: string): Promise<Promotion | undefined> {
   const [row] = await selectPromotion(db, { id: storable(id) });
   return row?.document;
 }
-
-const selectWithVerdict = prepared((db) =>
-  db
-    .select({
-      promotion: promotions.document,
-      verdict: { sequence: events.sequence, event: events.event, publishedAt: events.publishedAt },
-    })
-    .from(promotions)
-    .leftJoin(events, eq(events.sequence, promotions.verdictSequence))
-    .where(hasId),
-);
-
-/** A promotion, and the event that holds its verdict. */
-export const findWithVerdict = async (db: Queries, id: string) => (await selectWithVerdict(db, { id })).at(0);
 
 const selectEvent = prepared((db) =>
   db

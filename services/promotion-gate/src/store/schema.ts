@@ -16,14 +16,6 @@ const rolloutColumns = () => ({
   rolloutUid: text("rollout_uid").notNull(),
 });
 
-/** For a prepared statement, which then takes the values of any event about a Rollout. */
-export const rolloutPlaceholders = {
-  cluster: sql.placeholder("cluster"),
-  namespace: sql.placeholder("namespace"),
-  rollout: sql.placeholder("rollout"),
-  rolloutUid: sql.placeholder("rolloutUid"),
-};
-
 /** `document` is the promotion. The other columns are copies, to find it by. */
 export const promotions = gate.table(
   "promotions",

@@ -1,0 +1,162 @@
+import { prepared, type Queries, type Send, storableTime } from "@sluice/database";
+import type { CloudEvent } from "@sluice/events";
+import { and, eq, sql } from "drizzle-orm";
+import type { Lineage } from "../core/lineage.ts";
+import type { Promotion } from "../core/promotion.ts";
+import { findEvent, isOf, isPending, type RolloutKey } from "./queries.ts";
+import { events, promotions, rollouts } from "./schema.ts";
+
+/** An event with its number, as the outbox holds it. */
+export type Numbered = { sequence: number; event: CloudEvent };
+
+/** One of the Rollouts that have had a name. */
+export type Namesake = { rolloutUid: string; lineage: Lineage; pending: Promotion | null };
+
+type Stored = { promotion: Promotion; verdict: (Numbered & { publishedAt: Date | null }) | null };
+
+/**
+ * The rows that one transaction reads and writes for every event. A read is kept until a write outdates it, so a whole
+ * batch can be read ahead in one round trip. Nothing waits for a write to be answered, yet a later read sees it.
+ */
+export class Rows {
+  /** What has been put into the outbox, by number. */
+  readonly said = new Map<number, Numbered>();
+  readonly #db: Queries;
+  readonly #send: Send;
+  readonly #namesakes = new Map<string, Promise<Namesake[]>>();
+  readonly #promotions = new Map<string, Promise<Stored | undefined>>();
+  readonly #events = new Map<number, Promise<CloudEvent | undefined>>();
+  #lastSequence: number;
+
+  constructor(db: Queries, send: Send, lastSequence: number) {
+    this.#db = db;
+    this.#send = send;
+    this.#lastSequence = lastSequence;
+  }
+
+  namesakes(key: RolloutKey): Promise<Namesake[]> {
+    return kept(this.#namesakes, nameIn(key), () => selectNamesakes(this.#db, key));
+  }
+
+  async rollout(key: RolloutKey): Promise<Namesake | undefined> {
+    return (await this.namesakes(key)).find(({ rolloutUid }) => rolloutUid === key.rolloutUid);
+  }
+
+  /** With the event that holds its verdict. */
+  promotion(id: string): Promise<Stored | undefined> {
+    return kept(this.#promotions, id, async () => (await selectWithVerdict(this.#db, { id })).at(0));
+  }
+
+  event(sequence: number): Promise<CloudEvent | undefined> {
+    return kept(this.#events, sequence, () => findEvent(this.#db, sequence));
+  }
+
+  storeLineage(key: RolloutKey, lineage: Lineage): void {
+    this.#namesakes.delete(nameIn(key));
+    this.#send(upsertLineage(this.#db, { ...key, lineage }));
+  }
+
+  storePromotion(promotion: Promotion, verdictSequence?: number): void {
+    const { request, verdict, wakeAtMs } = promotion;
+    this.#namesakes.delete(nameIn(request));
+    this.#promotions.delete(request.promotionId);
+    const state = verdict?.kind ?? "pending";
+    const wakeAt = wakeAtMs === undefined ? null : storableTime(wakeAtMs).toISOString();
+    this.#send(upsertPromotion(this.#db, { ...request, state, wakeAt, verdictSequence, promotion }));
+  }
+
+  /** Puts the events into the outbox, and gives their numbers. */
+  append(unnumbered: CloudEvent[]): number[] {
+    const added = unnumbered.map((event) => this.#say(++this.#lastSequence, event));
+    if (added.length > 0) this.#send(insertEvents(this.#db, { json: JSON.stringify(added) }));
+    return added.map(({ sequence }) => sequence);
+  }
+
+  /** Puts an event in the place of one that has not been published. */
+  replace(sequence: number, unnumbered: CloudEvent): void {
+    const { event } = this.#say(sequence, unnumbered);
+    this.#promotions.clear();
+    this.#send(this.#db.update(events).set({ event }).where(eq(events.sequence, sequence)));
+  }
+
+  #say(sequence: number, event: CloudEvent): Numbered {
+    const numbered = { sequence, event: { ...event, sequence: String(sequence) } };
+    this.#events.delete(sequence);
+    this.said.set(sequence, numbered);
+    return numbered;
+  }
+}
+
+const nameIn = ({ cluster, namespace, rollout }: RolloutKey): string => JSON.stringify([cluster, namespace, rollout]);
+
+function kept<Key, T>(reads: Map<Key, Promise<T>>, key: Key, read: () => Promise<T>): Promise<T> {
+  const found = reads.get(key) ?? read();
+  reads.set(key, found);
+  return found;
+}
+
+const givenKey = {
+  cluster: sql.placeholder("cluster"),
+  namespace: sql.placeholder("namespace"),
+  rollout: sql.placeholder("rollout"),
+  rolloutUid: sql.placeholder("rolloutUid"),
+};
+
+const selectNamesakes = prepared((db) =>
+  db
+    .select({ rolloutUid: rollouts.rolloutUid, lineage: rollouts.lineage, pending: promotions.document })
+    .from(rollouts)
+    .leftJoin(promotions, and(isPending, isOf(promotions, givenKey), eq(promotions.rolloutUid, rollouts.rolloutUid)))
+    .where(isOf(rollouts, givenKey)),
+);
+
+const selectWithVerdict = prepared((db) =>
+  db
+    .select({
+      promotion: promotions.document,
+      verdict: { sequence: events.sequence, event: events.event, publishedAt: events.publishedAt },
+    })
+    .from(promotions)
+    .leftJoin(events, eq(events.sequence, promotions.verdictSequence))
+    .where(eq(promotions.id, sql.placeholder("id"))),
+);
+
+const upsertLineage = prepared((db) =>
+  db
+    .insert(rollouts)
+    .values({ ...givenKey, lineage: sql.placeholder("lineage") })
+    .onConflictDoUpdate({
+      target: [rollouts.cluster, rollouts.namespace, rollouts.rollout, rollouts.rolloutUid],
+      set: { lineage: sql`excluded.lineage` },
+    }),
+);
+
+const upsertPromotion = prepared((db) =>
+  db
+    .insert(promotions)
+    .values({
+      id: sql.placeholder("promotionId"),
+      ...givenKey,
+      state: sql.placeholder("state"),
+      // Drizzle's own encoder takes no null for a time.
+      wakeAt: sql`${sql.placeholder("wakeAt")}`,
+      verdictSequence: sql.placeholder("verdictSequence"),
+      document: sql.placeholder("promotion"),
+    })
+    .onConflictDoUpdate({
+      target: promotions.id,
+      set: {
+        state: sql`excluded.state`,
+        wakeAt: sql`excluded.wake_at`,
+        verdictSequence: sql`coalesce(excluded.verdict_sequence, ${promotions.verdictSequence})`,
+        document: sql`excluded.document`,
+      },
+    }),
+);
+
+const insertEvents = prepared((db) =>
+  db.insert(events).select(
+    sql`select sequence, event, null
+      from jsonb_to_recordset(${sql.placeholder("json")}) as given(sequence bigint, event jsonb)`,
+  ),
+);
