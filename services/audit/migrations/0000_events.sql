@@ -55,5 +55,5 @@ CREATE INDEX "events_by_actor" ON "audit"."events" USING btree ("cluster","actor
 CREATE INDEX "events_by_type" ON "audit"."events" USING btree ("cluster","type","time","position");--> statement-breakpoint
 CREATE INDEX "events_by_namespace_and_type" ON "audit"."events" USING btree ("cluster","namespace","type","time","position");--> statement-breakpoint
 CREATE INDEX "events_by_promotion" ON "audit"."events" USING btree ("promotion") WHERE promotion is not null;--> statement-breakpoint
-CREATE INDEX "events_turning_points" ON "audit"."events" USING btree ("cluster","namespace","rollout","time","type") WHERE type in ('dev.sluice.rollout.updated', 'dev.sluice.rollout.retried', 'dev.sluice.rollout.promoted', 'dev.sluice.rollout.completed', 'dev.sluice.rollout.aborted', 'dev.sluice.rollout.adopted', 'dev.sluice.rollout.deleted');--> statement-breakpoint
+CREATE INDEX "events_turning_points" ON "audit"."events" USING btree ("cluster","namespace","rollout","time","type") WHERE type in ('dev.sluice.rollout.adopted', 'dev.sluice.rollout.updated', 'dev.sluice.rollout.retried', 'dev.sluice.rollout.promoted', 'dev.sluice.rollout.completed', 'dev.sluice.rollout.aborted', 'dev.sluice.rollout.deleted');--> statement-breakpoint
 CREATE INDEX "images_by_name" ON "audit"."images" USING btree ("cluster","image","time","position","namespace");

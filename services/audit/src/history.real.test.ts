@@ -13,7 +13,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test,
 import { released, story } from "../test/story.ts";
 import { prune } from "./retention.ts";
 import { createApi } from "./server.ts";
-import { append, lockProgress } from "./store.ts";
+import { write } from "./writer.ts";
 
 const MINUTE = 60_000;
 const DAY = 86_400_000;
@@ -46,7 +46,7 @@ afterEach(() =>
 
 async function store(events, receivedMs = Date.now()) {
   using _clock = vi.spyOn(Date, "now").mockReturnValue(receivedMs);
-  return await database.transaction((db, send) => lockProgress(db).then(() => append(db, send, events)));
+  return await write(database, ({ append }) => append(events));
 }
 
 const post = (name, body) =>
@@ -105,6 +105,17 @@ describe("the services' roles", () => {
       await expect(owner.query(change)).rejects.toThrow("append-only");
     }
   });
+});
+
+test("writers that race store each id once, in one chain, and Postgres refuses a second copy", async () => {
+  const events = many(600);
+  const batches = [[...events, ...events], events.slice(200), events.toReversed()];
+  const counts = await Promise.all(batches.map((batch) => write(database, ({ append }) => append(batch))));
+  expect(counts.reduce((sum, count) => sum + count)).toBe(600);
+  expect(await verify()).toMatchObject({ findings: [], counts: { whole: 600 } });
+  const copy = `insert into audit.events (position, received_at, body, hash, id, time, type, cluster, namespace)
+    select 601, received_at, body, hash, id, time, type, cluster, namespace from audit.events where position = 1`;
+  await expect(owner.query(copy)).rejects.toMatchObject({ constraint: "events_id" });
 });
 
 test("pages, exports and the chain span the clusters that are asked for, and no other", async () => {
@@ -168,12 +179,12 @@ describe("verification", () => {
 
   test("passes odd text and many batches, and withholds another cluster's events", async () => {
     const [event] = story("updated 1a");
-    const odd = ["\0", "\ud800", "\u2028", '{"a,b}\\', "NULL", "x".repeat(9_000), ""];
+    const odd = ["\0", "\ud800", "\u2028", '{"a,b}\\', "NULL", "€😀", "x".repeat(9_000), ""];
     await store([
       ...odd.map((text) => like(event, { id: `a${text}`, actor: text }, { images: [text], promotionId: text })),
       like(event, { time: "0000-01-01T00:00:00.123456789Z" }, { revision: 2 ** 53 - 1 }),
       like(event, {}, { cluster: "east", namespace: "secret" }),
-      ...many(991),
+      ...many(990),
     ]);
     expect(await verify()).toMatchObject({ findings: [], counts: { whole: 999, withheld: 1 } });
     expect((await linesOf("chain")).join()).not.toContain("secret");

@@ -2,8 +2,9 @@ import type { Database } from "@sluice/database";
 import { AUDIT_SOURCE, type CloudEvent, gateEventsQuestion } from "@sluice/events";
 import { ask, type Batch, type Bus, Doorbell, Follower } from "@sluice/events/bus";
 import { Counter, type Registry } from "@sluice/service";
-import { followNumbering, markOf } from "./numbering.ts";
-import { append, lockProgress, readProgress, writeProgress } from "./store.ts";
+import { followNumbering, markOf } from "./core/numbering.ts";
+import { readProgress } from "./progress.ts";
+import { write } from "./writer.ts";
 
 const BATCH_SIZE = 1_000;
 /** A commit costs as much as dozens of events, so an event waits this long for others. */
@@ -27,13 +28,12 @@ export function runIngest(bus: Bus, database: Database, metrics: Registry): Foll
   const recovery = new Doorbell();
 
   async function store(batch: Batch): Promise<void> {
-    const { count, gap } = await database.transaction(async (db, send) => {
-      const progress = await lockProgress(db);
+    const { count, gap } = await write(database, async ({ progress, noteProgress, append }) => {
       const fresh = batch(progress.stream ?? undefined);
       if (!fresh) return { count: 0, gap: false };
       const { mark, gap } = followNumbering(progress.gate, fresh.events);
-      send(writeProgress(db, { stream: fresh.to, gate: mark }));
-      return { count: await append(db, send, fresh.events), gap };
+      noteProgress({ stream: fresh.to, gate: mark });
+      return { count: await append(fresh.events), gap };
     });
     stored.inc({ from: "stream" }, count);
     if (gap) recovery.ring();
@@ -46,11 +46,10 @@ export function runIngest(bus: Bus, database: Database, metrics: Registry): Foll
     events.forEach(refuseOwnSource);
     const last = events.at(-1);
     if (!last) return false;
-    const count = await database.transaction(async (db, send) => {
-      const { gate } = await lockProgress(db);
+    const count = await write(database, ({ progress, noteProgress, append }) => {
       // If the mark has moved meanwhile, the next question starts from there.
-      if (gate?.id === after?.id) await writeProgress(db, { gate: markOf(last) });
-      return append(db, send, events);
+      if (progress.gate?.id === after?.id) noteProgress({ gate: markOf(last) });
+      return append(events);
     });
     stored.inc({ from: "gate" }, count);
     if (count > 0) bus.log.info({ count }, "stored events that the gate had and the stream had not brought");

@@ -1,12 +1,12 @@
-import type { Database, Queries, Send } from "@sluice/database";
+import type { Database, Queries } from "@sluice/database";
 import { PRUNED_TYPE } from "@sluice/events";
 import { type Logger, messageOf, pause } from "@sluice/service";
 import { sql } from "drizzle-orm";
-import { ownEvent } from "./core/own-event.ts";
-import { instantAt, millisecondsOf } from "./queries/search.ts";
+import { ownEvent } from "./own-event.ts";
+import { instantAt, millisecondsOf } from "./queries/times.ts";
 import { anchorAt } from "./queries/turning-points.ts";
 import { events, isTurningPoint, retention } from "./schema.ts";
-import { append, lockProgress, writeProgress } from "./store.ts";
+import { type Writer, write } from "./writer.ts";
 
 const BATCH_SIZE = 1_000;
 const INTERVAL_MS = 3_600_000;
@@ -20,8 +20,8 @@ async function readCutoffMs(db: Queries): Promise<number | undefined> {
 }
 
 /** Prunes among the rows after a position, and records that in the chain. `next` is where to go on, if anywhere. */
-async function pruneBatch(db: Queries, send: Send, cluster: string, beforeMs: number, after: string) {
-  const { prunedBefore } = await lockProgress(db);
+async function pruneBatch(writer: Writer, cluster: string, beforeMs: number, after: string) {
+  const { db, progress, noteProgress, append } = writer;
   const before = instantAt(beforeMs);
   // A Rollout that has not changed for years keeps the events that say what it runs.
   const { rows } = await db.execute<{ count: number; next: string | null }>(sql`
@@ -35,8 +35,8 @@ async function pruneBatch(db: Queries, send: Send, cluster: string, beforeMs: nu
     )) as count`);
   const { count = 0, next = null } = rows[0] ?? {};
   if (count > 0) {
-    await append(db, send, [ownEvent(PRUNED_TYPE, cluster, { before: new Date(beforeMs).toISOString(), count })]);
-    await writeProgress(db, { prunedBefore: new Date(Math.max(beforeMs, prunedBefore?.getTime() ?? beforeMs)) });
+    await append([ownEvent(PRUNED_TYPE, cluster, { before: new Date(beforeMs).toISOString(), count })]);
+    noteProgress({ prunedBefore: new Date(Math.max(beforeMs, progress.prunedBefore?.getTime() ?? beforeMs)) });
   }
   return { count, next };
 }
@@ -47,7 +47,7 @@ export async function prune(database: Database, cluster: string, stopping: Abort
   let total = 0;
   for (let after: string | null = "0"; beforeMs !== undefined && after !== null && !stopping.aborted; ) {
     const from: string = after;
-    const { count, next } = await database.transaction((db, send) => pruneBatch(db, send, cluster, beforeMs, from));
+    const { count, next } = await write(database, (writer) => pruneBatch(writer, cluster, beforeMs, from));
     total += count;
     after = next;
   }

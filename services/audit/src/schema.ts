@@ -14,6 +14,7 @@ import {
   text,
   timestamp,
 } from "drizzle-orm/pg-core";
+import { TURNING_VERBS } from "./core/live.ts";
 
 // Not exported, or drizzle-kit would create it: the migrator has by then, to keep its own table there.
 const audit = pgSchema("audit");
@@ -27,9 +28,7 @@ const position = () => bigint("position", { mode: "number" });
 
 /** The events that say what is live. Written out, since Postgres matches a partial index only against constants. */
 export const isTurningPoint = sql.raw(
-  `type in (${["updated", "retried", "promoted", "completed", "aborted", "adopted", "deleted"]
-    .map((verb) => `'dev.sluice.rollout.${verb}'`)
-    .join(", ")})`,
+  `type in (${TURNING_VERBS.map((verb) => `'dev.sluice.rollout.${verb}'`).join(", ")})`,
 );
 
 /** The service's role may only read and insert: see migrations/grants.sql. */

@@ -7,13 +7,14 @@ import { type Database, DatabaseUnavailable } from "@sluice/database";
 import { type AuditCall, type AuditReply, auditCalls, auditStreams } from "@sluice/events";
 import { codeOf, type Logger, messageOf } from "@sluice/service";
 import { ZodError } from "zod";
+import { readHead } from "./progress.ts";
 import { exportChain } from "./queries/chain.ts";
 import { gatherEvidence } from "./queries/evidence.ts";
 import { exportEvents } from "./queries/export.ts";
 import { findLive } from "./queries/live.ts";
-import { namespacesIn, searchEvents } from "./queries/search.ts";
+import { namespacesIn } from "./queries/namespaces.ts";
+import { searchEvents } from "./queries/search.ts";
 import { computeStatistics } from "./queries/statistics.ts";
-import { readHead } from "./store.ts";
 
 const MAX_BODY_BYTES = 1024 * 1024;
 

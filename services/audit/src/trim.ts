@@ -2,7 +2,7 @@ import type { Database } from "@sluice/database";
 import { gatePositionQuestion } from "@sluice/events";
 import { ask, type Bus, trimStream } from "@sluice/events/bus";
 import { pause } from "@sluice/service";
-import { readProgress } from "./store.ts";
+import { readProgress } from "./progress.ts";
 
 const INTERVAL_MS = 3_600_000;
 

@@ -2,8 +2,8 @@
 import type { EventOf, LiveRollout } from "@sluice/events";
 
 /** In the order in which they happen to one attempt, which settles equal times. */
-const VERBS = ["adopted", "updated", "retried", "promoted", "completed", "aborted", "deleted"] as const;
-export type TurningPoint = EventOf<`rollout.${(typeof VERBS)[number]}`>;
+export const TURNING_VERBS = ["adopted", "updated", "retried", "promoted", "completed", "aborted", "deleted"] as const;
+export type TurningPoint = EventOf<`rollout.${(typeof TURNING_VERBS)[number]}`>;
 
 type Live = NonNullable<LiveRollout["live"]>;
 type Running = NonNullable<LiveRollout["underWay"]>;
@@ -18,7 +18,7 @@ export type Standing = {
 
 function placeOf({ type, time, data }: TurningPoint): number[] {
   const { revision, attempt } = "revision" in data ? data : { revision: Number.MAX_SAFE_INTEGER, attempt: 0 };
-  return [Date.parse(time), revision, attempt, VERBS.findIndex((verb) => type.endsWith(verb))];
+  return [Date.parse(time), revision, attempt, TURNING_VERBS.findIndex((verb) => type.endsWith(verb))];
 }
 
 /** Events arrive in any order, since the watcher says some only later, and again after a crash. */

@@ -4,7 +4,8 @@ import { type Database, storableKey } from "@sluice/database";
 import { AUDIT_SOURCE, type ChainLink, type EventKeys } from "@sluice/events";
 import { sql } from "drizzle-orm";
 import { events, images, pruned } from "../schema.ts";
-import { BATCH_SIZE, millisecondsOf } from "./search.ts";
+import { BATCH_SIZE } from "./search.ts";
+import { millisecondsOf } from "./times.ts";
 
 /** A pruned row has no keys, and its digest in place of its body. */
 type Row = { position: string; received: string; id: string; hash: string; body: string; keys: EventKeys | null };

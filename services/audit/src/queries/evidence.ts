@@ -2,8 +2,8 @@ import type { Database } from "@sluice/database";
 import type { AuditFilter, AuditReply, AuditRequest, CloudEvent } from "@sluice/events";
 import { like, type SQL } from "drizzle-orm";
 import { evidenceOf, identityIn, runsOf } from "../core/evidence.ts";
+import { readProgress } from "../progress.ts";
 import { events as table } from "../schema.ts";
-import { readProgress } from "../store.ts";
 import { scanEvents, searchEvents } from "./search.ts";
 
 const MAX_CHARACTERS = 32 * 1024 * 1024;

@@ -2,9 +2,9 @@ import type { Database } from "@sluice/database";
 import { type AuditStreamRequest, EXPORT_END_TYPE } from "@sluice/events";
 import { lte } from "drizzle-orm";
 import { CSV_HEADER, csvLine } from "../core/csv.ts";
-import { ownEvent } from "../core/own-event.ts";
+import { ownEvent } from "../own-event.ts";
+import { readHead, readProgress } from "../progress.ts";
 import { events } from "../schema.ts";
-import { readHead, readProgress } from "../store.ts";
 import { scanEvents } from "./search.ts";
 
 const timeAt = (ms: number | undefined) => (ms === undefined ? undefined : new Date(ms).toISOString());

@@ -1,7 +1,7 @@
 import type { Database } from "@sluice/database";
 import type { AuditReply, AuditRequest, LiveRollout } from "@sluice/events";
 import { standingAfter } from "../core/live.ts";
-import { readProgress } from "../store.ts";
+import { readProgress } from "../progress.ts";
 import { keyOf, rolloutsIn, turningPointsOf } from "./turning-points.ts";
 
 export async function findLive(database: Database, request: AuditRequest<"live">): Promise<AuditReply<"live">> {

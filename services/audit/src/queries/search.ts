@@ -2,11 +2,9 @@ import { type Database, type Queries, storableKey, storableTime } from "@sluice/
 import type { AuditFilter, AuditPage, AuditRequest } from "@sluice/events";
 import { and, asc, type Column, desc, eq, gte, inArray, lt, type SQL, sql } from "drizzle-orm";
 import { events, images, pruned } from "../schema.ts";
+import { instantAt, millisecondsOf } from "./times.ts";
 
 export const BATCH_SIZE = 500;
-
-export const millisecondsOf = (time: Column | SQL) => sql`(extract(epoch from ${time}) * 1000)::bigint`.mapWith(Number);
-export const instantAt = (ms: number) => sql`${storableTime(ms).toISOString()}::timestamptz`;
 
 const is = (column: Column, value: string | undefined) =>
   value === undefined ? undefined : eq(column, storableKey(value));
@@ -83,17 +81,4 @@ export async function* scanEvents(database: Database, filter: AuditFilter, only?
     if (rows.length < BATCH_SIZE) return;
     page.after = rows.at(-1);
   }
-}
-
-/** Hops through the index from one namespace to the next, where DISTINCT would read every event. */
-export async function namespacesIn(db: Queries, cluster: string): Promise<string[]> {
-  const first = sql`select min(namespace) from ${events} where cluster = ${storableKey(cluster)}`;
-  const { rows } = await db.execute<{ name: string }>(sql`
-    with recursive found(name) as (
-      (${first})
-      union all
-      select (${first} and namespace > found.name) from found where name is not null
-    )
-    select name from found where name <> ''`);
-  return rows.map(({ name }) => name);
 }

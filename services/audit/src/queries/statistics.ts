@@ -2,8 +2,8 @@ import { type Database, storableKey } from "@sluice/database";
 import type { AuditRequest, EventOf, Statistics } from "@sluice/events";
 import { and, inArray, sql } from "drizzle-orm";
 import { approvalWaitMs, summarise, type Tally, tallyRollout, type Verdict } from "../core/statistics.ts";
+import { readProgress } from "../progress.ts";
 import { events } from "../schema.ts";
-import { readProgress } from "../store.ts";
 import { scanEvents } from "./search.ts";
 import { rolloutsIn, turningPointsOf } from "./turning-points.ts";
 

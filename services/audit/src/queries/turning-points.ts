@@ -4,7 +4,8 @@ import type { AuditScope } from "@sluice/events";
 import { type SQL, sql } from "drizzle-orm";
 import type { TurningPoint } from "../core/live.ts";
 import { events, isTurningPoint } from "../schema.ts";
-import { instantAt, namespacesIn } from "./search.ts";
+import { namespacesIn } from "./namespaces.ts";
+import { instantAt } from "./times.ts";
 
 const ROLLOUTS_AT_ONCE = 25;
 
