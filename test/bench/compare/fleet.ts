@@ -1,8 +1,7 @@
 // The manifests, which are the same for every contender.
-import { ROLLOUTS, SERVICES } from "@sluice/resources";
+import { NAMESPACES, ROLLOUTS, SERVICES } from "@sluice/resources";
 import { inLanes } from "./lanes.ts";
 
-const NAMESPACES = { apiVersion: "v1", kind: "Namespace", plural: "namespaces", namespaced: false };
 const APPS_PER_NAMESPACE = 20;
 
 export const blueGreen = (settings = {}) => ({
@@ -16,7 +15,8 @@ export const blueGreen = (settings = {}) => ({
 
 /** `path` lists the sizes of the new and the old ReplicaSet that a release must pass through. */
 export const SHAPES = {
-  "blue-green": blueGreen({ scaleDownDelaySeconds: 0 }),
+  // The shortest delay that every contender takes: with zero, Argo Rollouts never scales the old version down.
+  "blue-green": blueGreen({ scaleDownDelaySeconds: 1 }),
   // With one pod of surge, two replicas are the fewest for which three weights differ.
   canary: {
     replicas: 2,
@@ -78,7 +78,7 @@ export const templateOf = (app, version) => ({
   },
 });
 
-export const metadataOf = (app, name = app.name) => ({ name, namespace: app.namespace, labels: { app: app.name } });
+const metadataOf = (app, name = app.name) => ({ name, namespace: app.namespace, labels: { app: app.name } });
 
 export const createRollout = (client, app, version) =>
   client.create(ROLLOUTS, {

@@ -1,6 +1,7 @@
 // The CPU time and memory of the benchmark and of all that it started, from Linux's /proc.
 import { readdirSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
+import { sum } from "./report/statistics.ts";
 
 const TICKS_PER_SECOND = 100;
 
@@ -36,8 +37,6 @@ function families(controllerPid) {
     familyOf(child),
   ]);
 }
-
-export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 /** Gives a function that returns the CPU seconds that each process has used since now. */
 export function followCpu(controllerPid) {

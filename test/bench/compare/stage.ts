@@ -29,7 +29,7 @@ export async function* runStage({ stage, scenarios, contender: name }, options, 
       const endProfile = await contender.profile?.(join(options.out, `${label}-${scenario}`));
       const measured = await stage.scenarios[scenario](run, fleet);
       await endProfile?.();
-      yield { scenario, measured };
+      yield measured;
     }
   } catch (error) {
     site.keepLogsIn(logs);

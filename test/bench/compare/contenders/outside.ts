@@ -49,6 +49,12 @@ export async function startOutside(site, { command, setupCommand, crds }) {
       await client.delete(LEASES, metadata);
   }
 
+  async function switchTo(line) {
+    if (!setupCommand) return;
+    await stop();
+    start(line);
+  }
+
   await installCrds(site.kubectl, crds);
   site.cleanUp.defer(kill);
   start(setupCommand);
@@ -57,12 +63,8 @@ export async function startOutside(site, { command, setupCommand, crds }) {
     pid: () => child?.pid,
     stop,
     start: () => start(),
-    startForSetup: () => start(setupCommand),
-    async endSetup() {
-      if (!setupCommand) return;
-      await stop();
-      start();
-    },
+    beginSetup: () => switchTo(setupCommand),
+    endSetup: () => switchTo(command),
     prepareApproval: (app) => () => patchStatus(client, app, { pauseConditions: null }),
   };
 }

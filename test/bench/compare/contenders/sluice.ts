@@ -32,7 +32,6 @@ export async function startWholeSluice(site, { profiled }) {
     pid: () => watcher.pid,
     stop: watcher.stop,
     start: watcher.start,
-    startForSetup: watcher.start,
     profile: profiled && ((file) => startProfile(inspectorPort, `${file}-${profiled}.cpuprofile`)),
     async prepareApproval({ namespace, name }) {
       for (const deadline = performance.now() + PENDING_WITHIN_MS; performance.now() < deadline; await delay(20)) {

@@ -1,45 +1,53 @@
 import { inLanes } from "../lanes.ts";
 import { followCpu, memoryByProcess, peakMemoryOf } from "../processes.ts";
+import { percentile } from "../report/statistics.ts";
 import { tally } from "../requests.ts";
-import { isReleased, untilQuiet } from "./steps.ts";
+import { isReleased, untilQuiet, untilReleased } from "./steps.ts";
 
-/** Gives the time at which it was released, and fails if it did not pass through the sizes that its steps call for. */
-async function followRelease(run, app, version) {
+/** Fails unless the release passes through every size that its steps call for, down to no old pod. */
+async function followPath({ watch }, app, version) {
   const sizes = new Set();
-  const atMs = await run.watch.until(app, version, "released", (view) => {
-    sizes.add(`${view.next?.size}/${view.oldSize}`);
-    return isReleased(run, view);
+  const endMs = await watch.until(app, version, "the only one with pods", ({ next, oldSize }) => {
+    sizes.add(`${next?.size}/${oldSize}`);
+    return next?.size === app.replicas && oldSize === 0;
   });
   const missed = app.path.map((step) => step.join("/")).find((step) => !sizes.has(step));
   if (missed) throw new Error(`${app.name} never had ${missed} new/old replicas, only ${[...sizes].join(", ")}.`);
-  return atMs;
+  return endMs;
 }
 
-/** Updates every app at once, and gives the seconds after which each was released, in order. */
+/** Updates every app at once. `seconds` is until the last is released. */
 export async function updateAll(run, { apps, nextVersion }) {
   const version = nextVersion();
-  const releases = Promise.all(apps.map((app) => followRelease(run, app, version)));
+  const cpuSoFar = followCpu(run.contender.pid());
+  const releases = Promise.all(apps.map((app) => untilReleased(run, app, version)));
+  const paths = Promise.all(apps.map((app) => followPath(run, app, version)));
   const startMs = performance.now();
   const sent = inLanes(apps, (app) => run.contender.update(app, version), run.contender.lanes);
-  const [times] = await Promise.all([releases, sent]);
-  return { version, seconds: times.map((atMs) => (atMs - startMs) / 1000).sort((a, b) => a - b) };
+  const [released, cpuSeconds, scaledDown] = await Promise.all([releases, releases.then(cpuSoFar), paths, sent]);
+  const secondsTo = (times, percent) => (percentile(times, percent) - startMs) / 1000;
+  return {
+    version,
+    seconds: secondsTo(released, 100),
+    medianSeconds: secondsTo(released, 50),
+    scaledDownSeconds: secondsTo(scaledDown, 100),
+    cpuSeconds,
+  };
 }
 
 export async function burst(run, fleet) {
   const pid = run.contender.pid();
   const [newRequests, cpuSoFar] = [run.followRequests(), followCpu(pid)];
-  const { version, seconds } = await updateAll(run, fleet);
-  const cpuSeconds = cpuSoFar();
+  const { version, ...times } = await updateAll(run, fleet);
   // What a controller puts off until after a release is still part of its cost.
   await untilQuiet(run);
+  if (run.contender.pid() !== pid) throw new Error("The controller ended during the burst.");
   const undone = fleet.apps.find((app) => !isReleased(run, run.watch.view(app, version)));
   if (undone) throw new Error(`${undone.name} did not stay released.`);
   return {
-    releases: seconds.length,
-    seconds: seconds.at(-1),
-    medianReleaseSeconds: seconds[Math.floor(seconds.length / 2)],
+    releases: fleet.apps.length,
+    ...times,
     requests: tally(newRequests()),
-    cpuSeconds,
     cpuSecondsUntilQuiet: cpuSoFar(),
     memoryMiB: memoryByProcess(pid),
     peakMiB: pid && peakMemoryOf(pid),
