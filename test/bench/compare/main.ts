@@ -65,6 +65,7 @@ function report() {
   console.log(`${markdown}\nThe results, this report and a plot are in ${out}.`);
 }
 
+for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
 mkdirSync(out, { recursive: true });
 if (!options.onlyReport) for (const turn of schedule(STAGES, FLOOR_SCENARIOS, options)) await takeTurn(turn);
 if (!options.profiled) report();

@@ -15,12 +15,18 @@ const APPROVER = { name: "approver" };
 export async function openSite() {
   await using cleanUp = new AsyncDisposableStack();
   const folder = mkdtempSync(join(tmpdir(), "sluice-bench-"));
-  cleanUp.defer(() => rmSync(folder, { recursive: true, force: true }));
-  const kept = { logsTo: undefined };
+  const discard = () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  // When the benchmark is interrupted, its processes end with it, but their data would stay.
+  process.once("exit", discard);
   cleanUp.defer(() => {
-    if (!kept.logsTo) return;
+    process.off("exit", discard);
+    discard();
+  });
+  let logsTo;
+  cleanUp.defer(() => {
+    if (!logsTo) return;
     for (const log of globSync(["*.log", "cluster/*.log", "sluice/logs/*"], { cwd: folder }))
-      cpSync(join(folder, log), join(kept.logsTo, basename(log)));
+      cpSync(join(folder, log), join(logsTo, basename(log)));
   });
 
   const [policy, requestLog] = [join(folder, "audit-policy.json"), join(folder, "requests.log")];
@@ -47,7 +53,9 @@ export async function openSite() {
     contenderKubeconfig: cluster.kubeconfigFor(CONTENDER.name),
     approverToken: cluster.tokens[APPROVER.name],
     followRequests: () => followRequests(requestLog),
-    keepLogsIn: (logsTo) => Object.assign(kept, { logsTo }),
+    keepLogsIn(target) {
+      logsTo = target;
+    },
     cleanUp: owned,
     [Symbol.asyncDispose]: () => owned.disposeAsync(),
   };

@@ -33,6 +33,6 @@ export async function* runStage({ stage, scenarios, contender: name }, options, 
     }
   } catch (error) {
     site.keepLogsIn(logs);
-    throw new Error(`${error.message} The logs are in ${logs}.`, { cause: error });
+    throw new Error(`${error.message} The logs are in ${label}-logs.`, { cause: error });
   }
 }
