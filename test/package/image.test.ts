@@ -22,7 +22,7 @@ let image;
 beforeAll(async () => {
   await copySources(join(folder, "context"));
   image = await buildNatively(join(ROOT, "infra/Dockerfile"), join(folder, "context"), folder);
-}, 600_000);
+});
 
 /** Stands in for a Service's port 443. Only root may listen there. */
 async function forward(address, port) {

@@ -5,8 +5,9 @@ export default defineConfig({
   test: {
     include: ["test/package/*.test.ts"],
     maxWorkers: 2,
-    testTimeout: 600_000,
-    hookTimeout: 120_000,
+    // An install from Git builds the whole workspace, and clearing up removes several copies of its dependencies.
+    testTimeout: 1_800_000,
+    hookTimeout: 900_000,
     expect: { poll: { timeout: 120_000, interval: 200 } },
   },
 });
