@@ -6,7 +6,7 @@ import { Client, escapeIdentifier, escapeLiteral } from "pg";
 import { unwrap } from "./errors.ts";
 import { type Migrations, migrate } from "./migrate.ts";
 
-export type Provision = Migrations & {
+type Provision = Migrations & {
   role: string;
   /** Creates the role, or sets its password. Without one, the role must exist. */
   password?: string | undefined;

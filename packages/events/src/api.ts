@@ -35,7 +35,7 @@ export const promotionItem = z.object({
 });
 export type PromotionItem = z.output<typeof promotionItem>;
 
-export const inboxItem = promotionItem.extend({
+const inboxItem = promotionItem.extend({
   stable: promotionEvents["promotion.requested"].shape.stable.describe("The revision that it would replace."),
   quorums: z.array(quorum).describe("Who has approved and who still can, for each that asks for approvals."),
   caller: callerOutlook,

@@ -62,7 +62,7 @@ const running = z.object({
   since: time,
 });
 
-export const liveRollout = z.object({
+const liveRollout = z.object({
   cluster: z.string(),
   namespace: z.string(),
   rollout: z.string(),

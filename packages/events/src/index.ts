@@ -1,4 +1,3 @@
-export { CENTRAL_USER, clusterUser, natsAccounts } from "./accounts.ts";
 export * from "./analysis.ts";
 export * from "./api.ts";
 export * from "./application.ts";

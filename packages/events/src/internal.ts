@@ -8,7 +8,7 @@ export const auditTokenSetting = z
   .describe("The secret that the gate and audit share, of 16 characters or more.");
 
 /** A message in the stream. Sequence numbers are used again after a crash, so its time is part of its identity. */
-export const streamPosition = z.object({ streamCreated: z.string(), sequence: z.int(), timeMs: z.number() });
+const streamPosition = z.object({ streamCreated: z.string(), sequence: z.int(), timeMs: z.number() });
 export type StreamPosition = z.output<typeof streamPosition>;
 
 /** One of the gate's numbered events. */

@@ -34,7 +34,7 @@ export const promotionIdentity = revisionIdentity.extend({
 export type PromotionIdentity = z.output<typeof promotionIdentity>;
 
 /** What the manifest asks for at a gate. */
-export const terms = z.object({
+const terms = z.object({
   approvals: z.int().min(0),
   /** A wait that starts once analysis has passed. An approval ends it early. */
   waitMs: z.number().min(0),
@@ -76,7 +76,7 @@ export type Change = z.output<typeof change>;
  * What a client wrote into the Rollout's status. `promote` counts as one approval. `skip` does too, and overrides this
  * gate's own analysis, though not background analysis. `full` overrides everything.
  */
-export const clientRequest = z.object({
+const clientRequest = z.object({
   kind: z.enum(["promote", "skip", "full"]),
   actor: z.string().optional(),
   groups: z.array(z.string()).optional(),

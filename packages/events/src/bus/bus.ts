@@ -24,7 +24,7 @@ const RETRY = { firstMs: 100, maxMs: 2_000 };
 /** A task that ran for this long before it failed had recovered from its earlier failures. */
 const RECOVERED_AFTER_MS = 10_000;
 
-export type BusOptions = Address & { log: Logger; metrics: Registry; otlpEndpoint?: string | undefined };
+type BusOptions = Address & { log: Logger; metrics: Registry; otlpEndpoint?: string | undefined };
 
 type Task = { run: (session: Session) => Promise<void>; until: AbortSignal | undefined };
 

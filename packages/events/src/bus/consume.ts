@@ -17,7 +17,7 @@ const REDELIVERY = { firstMs: 200, maxMs: 30_000 };
 const MAX_TRIES = 150;
 const BATCH_SIZE = 100;
 
-export type ConsumerOptions = {
+type ConsumerOptions = {
   /** Replicas that give the same name share the messages. */
   durable: string;
   /** From `subjectFilter`, with a cluster. */

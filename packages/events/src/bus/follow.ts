@@ -18,7 +18,7 @@ const REWIND_MS = 600_000;
 /** Given the stored position, the events that come after it and the position to store with them, if there are any. */
 export type Batch = (stored: StreamPosition | undefined) => { events: CloudEvent[]; to: StreamPosition } | undefined;
 
-export type FollowerOptions = {
+type FollowerOptions = {
   name: string;
   batchSize: number;
   patienceMs?: Batching["patienceMs"];
