@@ -1,4 +1,5 @@
 import { EventEmitter, once } from "node:events";
+import { setImmediate } from "node:timers/promises";
 import { type Database, lock, prepared, type Queries, type Send } from "@sluice/database";
 import { type Fact, sourceOf, toEvent } from "@sluice/events";
 import { Counter, Histogram, type Logger, type Registry } from "@sluice/service";
@@ -72,7 +73,11 @@ export class Ledger {
         mayHaveCommitted = true;
         return { result, said: [...rows.said.values()] };
       });
-      if (said.length > 0) onEvents(said);
+      if (said.length > 0) {
+        onEvents(said);
+        // The watcher hears first, before the log is written and the caller answered.
+        await setImmediate();
+      }
       for (const promotion of decided) this.#report(promotion);
       return result;
     } catch (error) {
