@@ -3,7 +3,8 @@ import { EVENTS, kubeTime, ROLLOUTS, type Rollout } from "@sluice/resources";
 import { FIELD_MANAGER, type Notice } from "@sluice/rollout";
 import { type Logger, messageOf } from "@sluice/service";
 
-const MOST_WAITING = 5_000;
+/** A release makes about a dozen, and they trigger notifications. */
+const MOST_WAITING = 50_000;
 const LONGEST_MESSAGE = 1_024;
 
 /** Records Kubernetes Events, one at a time and off the path of any release. They are for people, and may be lost. */
