@@ -6,7 +6,7 @@ import { imageOf } from "./fleet.ts";
 
 /** ReplicaSets with this label are left out of the watch. */
 export const SEEDED_LABEL = "bench.test/seeded";
-const STUCK_AFTER_MS = 120_000;
+const STUCK_AFTER_MS = 240_000;
 const LONGEST_WAIT_MS = 3_600_000;
 
 const imageIn = ({ template }) => template.spec.containers[0].image;

@@ -2,7 +2,7 @@ import { inLanes } from "../lanes.ts";
 import { followCpu, memoryByProcess, peakMemoryOf } from "../processes.ts";
 import { percentile } from "../report/statistics.ts";
 import { tally } from "../requests.ts";
-import { isReleased, untilQuiet, untilReleased } from "./steps.ts";
+import { isReleased, LONG_QUIET_SECONDS, untilQuiet, untilReleased } from "./steps.ts";
 
 /** Fails unless the release passes through every size that its steps call for, down to no old pod. */
 async function followPath({ watch }, app, version) {
@@ -40,7 +40,7 @@ export async function burst(run, fleet) {
   const [newRequests, cpuSoFar] = [run.followRequests(), followCpu(pid)];
   const { version, ...times } = await updateAll(run, fleet);
   // What a controller puts off until after a release is still part of its cost.
-  await untilQuiet(run);
+  await untilQuiet(run, run.contender.isController ? LONG_QUIET_SECONDS : undefined);
   if (run.contender.pid() !== pid) throw new Error("The controller ended during the burst.");
   const undone = fleet.apps.find((app) => !isReleased(run, run.watch.view(app, version)));
   if (undone) throw new Error(`${undone.name} did not stay released.`);

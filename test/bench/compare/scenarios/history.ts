@@ -4,7 +4,7 @@ import { POD_HASH_LABEL, REPLICA_SETS } from "@sluice/resources";
 import { appsOf, imageOf, prepareFor, SHAPES } from "../fleet.ts";
 import { inLanes } from "../lanes.ts";
 import { SEEDED_LABEL } from "../watch.ts";
-import { deploy, untilQuiet, untilReleased } from "./steps.ts";
+import { deploy, LONG_QUIET_SECONDS, untilQuiet, untilReleased } from "./steps.ts";
 
 export const REVISIONS = 10;
 const WITHOUT_PODS = { ...SHAPES["blue-green"], replicas: 0 };
@@ -60,10 +60,10 @@ export async function fleetWithHistory(run, count) {
   await contender.start();
   await contender.beginSetup?.();
   await Promise.all(apps.map((app) => untilReleased(run, app, REVISIONS)));
-  await untilQuiet(run);
+  await untilQuiet(run, LONG_QUIET_SECONDS);
 
-  let found = 0;
-  for await (const { items } of client.pages(REPLICA_SETS, {})) found += items.length;
+  const { metadata } = await client.request("GET", "/apis/apps/v1/replicasets", { query: { limit: 1 } });
+  const found = 1 + metadata.remainingItemCount;
   const expected = (count + 1) * REVISIONS;
   if (found !== expected) throw new Error(`The fleet has ${found} ReplicaSets, not ${expected}.`);
   return apps;

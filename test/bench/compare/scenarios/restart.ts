@@ -1,7 +1,7 @@
 import { memoryByProcess, peakMemoryOf } from "../processes.ts";
 import { tally } from "../requests.ts";
 import { timeUntil } from "./held.ts";
-import { untilQuiet, untilReleased } from "./steps.ts";
+import { LONG_QUIET_SECONDS, untilQuiet, untilReleased } from "./steps.ts";
 
 /** One Rollout changes while the controller is down. It is in the middle of the fleet, by name. */
 export async function restart(run, { apps, nextVersion }) {
@@ -9,12 +9,11 @@ export async function restart(run, { apps, nextVersion }) {
   const [app, version] = [apps[Math.floor(apps.length / 2)], nextVersion()];
   await contender.stop();
   await contender.update(app, version);
-  await untilQuiet(run);
   const newRequests = run.followRequests();
   const actedOn = { app, version, what: "given a ReplicaSet", holds: ({ next }) => !!next };
   const seconds = (await timeUntil(run, actedOn, contender.start)) / 1000;
   await untilReleased(run, app, version);
-  await untilQuiet(run);
+  await untilQuiet(run, LONG_QUIET_SECONDS);
   const others = newRequests().filter(({ name }) => !name.startsWith(app.name));
   const pid = contender.pid();
   return { seconds, requests: tally(others), memoryMiB: memoryByProcess(pid), peakMiB: peakMemoryOf(pid) };

@@ -6,7 +6,8 @@ import { followCpu } from "../processes.ts";
 import { sum } from "../report/statistics.ts";
 import { isWork } from "../requests.ts";
 
-const QUIET_SECONDS = 2;
+/** Before writes are counted: longer than Sluice's watcher puts a status off. */
+export const LONG_QUIET_SECONDS = 11;
 const QUIET_CORES = 0.4;
 const QUIET_WITHIN_MS = 900_000;
 
@@ -18,10 +19,10 @@ export const untilReleased = (run, app, version) =>
   run.watch.until(app, version, "released", (view) => isReleased(run, view));
 
 /** Until the contender asks for nothing but watches and Leases, and all processes together are nearly idle. */
-export async function untilQuiet({ followRequests, contender }) {
+export async function untilQuiet({ followRequests, contender }, seconds = 2) {
   const newRequests = followRequests();
   const deadline = performance.now() + QUIET_WITHIN_MS;
-  for (let quietSeconds = 0; quietSeconds < QUIET_SECONDS; ) {
+  for (let quietSeconds = 0; quietSeconds < seconds; ) {
     const cpuSeconds = followCpu(contender.pid());
     await delay(1_000);
     const [work, cpu] = [newRequests().filter(isWork), cpuSeconds()];
