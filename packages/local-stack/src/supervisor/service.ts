@@ -27,6 +27,9 @@ export interface ServiceSpec {
 
 const fatalLine = z.object({ level: z.literal("fatal"), msg: z.string() });
 
+/** Left alone, V8 keeps up to 128 MiB for young objects, and lets garbage grow to thrice what is live. Also in the image. */
+const HEAP_FLAGS = ["--max-semi-space-size=16", "--heap-growing-percent=50"];
+
 export function supervisedService({
   name,
   entry,
@@ -48,7 +51,7 @@ export function supervisedService({
     name,
     folder: runFolder,
     logFile,
-    command: tethered([process.execPath, diagnostics, entry]),
+    command: tethered([process.execPath, ...HEAP_FLAGS, diagnostics, entry]),
     mark: `${diagnostics} ${entry}`,
     env,
     async prepare() {
