@@ -22,7 +22,12 @@ test("Events, Leases, reviews and watches are counted apart from writes and read
     JSON.stringify({ stage: "ResponseComplete", verb: "get", requestURI: "/version?timeout=32s" }),
   ];
   expect(tally(parseRequests(lines))).toEqual({
-    ...{ writes: 3, events: 1, reviews: 1, reads: 2, leases: 2, watches: 1 },
+    writes: 3,
+    events: 1,
+    reviews: 1,
+    reads: 2,
+    leases: 2,
+    watches: 1,
     detail: {
       "patch rollouts/status": 1,
       "patch rollouts/status (409)": 1,

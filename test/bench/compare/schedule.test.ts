@@ -7,8 +7,12 @@ const turns = (runs, contenders, scenarios) =>
 
 test("each round begins with another contender, and the floor runs only what it can", () => {
   expect(turns(2, ["sluice", "peer", "floor"], ["idle", "burst"])).toEqual([
-    ...["sluice: burst,idle", "peer: burst,idle", "floor: burst"],
-    ...["peer: burst,idle", "floor: burst", "sluice: burst,idle"],
+    "sluice: burst,idle",
+    "peer: burst,idle",
+    "floor: burst",
+    "peer: burst,idle",
+    "floor: burst",
+    "sluice: burst,idle",
   ]);
 });
 

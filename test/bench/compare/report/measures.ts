@@ -66,7 +66,7 @@ export const spreadIn = (results, { scenario, of }, contender) =>
 export const peersIn = (results) =>
   [...new Set(results.map(({ contender }) => contender))]
     .filter((name) => name !== "sluice" && name !== "floor")
-    .sort();
+    .sort((a, b) => a.localeCompare(b));
 
 export const contendersIn = (results) =>
   ["sluice", ...peersIn(results), "floor"].filter((name) => results.some(({ contender }) => contender === name));

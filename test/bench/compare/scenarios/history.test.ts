@@ -6,7 +6,11 @@ const [OWNER, OWN] = ["11111111-1111-4111-8111-111111111111", "22222222-2222-422
 const labels = { app: "specimen-00000", [POD_HASH_LABEL]: "7686d8b85" };
 const original = {
   metadata: {
-    ...{ name: "specimen-00000-7686d8b85", namespace: "specimen-0", uid: OWN, resourceVersion: "7", labels },
+    name: "specimen-00000-7686d8b85",
+    namespace: "specimen-0",
+    uid: OWN,
+    resourceVersion: "7",
+    labels,
     annotations: { revision: "3", note: `${OWN} ${"ab".repeat(16)}` },
     ownerReferences: [{ name: "specimen-00000", uid: OWNER }],
   },

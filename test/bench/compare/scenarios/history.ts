@@ -14,7 +14,7 @@ const DIGESTS_AND_UIDS = /\b[0-9a-f]{8}-(?:[0-9a-f]{4}-){3}[0-9a-f]{12}\b|\b[0-9
 export function copyFor({ metadata, spec }, { name, namespace, uid }) {
   const [owner] = metadata.ownerReferences;
   function scramble(text) {
-    const digits = [...createHash("sha256").update(`${name}${text}`).digest("hex")];
+    const digits = createHash("sha256").update(`${name}${text}`).digest("hex").split("");
     return text.replace(/[^-]/g, () => digits.pop());
   }
   const { labels, annotations, ownerReferences } = metadata;
