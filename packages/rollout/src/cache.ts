@@ -18,14 +18,19 @@ export function recentResults<T>(): (key: string, compute: () => T) => T {
   };
 }
 
+/** For a function of one object. The result lasts as long as the object does. */
+export function byIdentity<Input extends object, T>(compute: (input: Input) => T): (input: Input) => T {
+  const results = new WeakMap<Input, T>();
+  return (input) => {
+    const result = results.get(input) ?? compute(input);
+    results.set(input, result);
+    return result;
+  };
+}
+
 /** For a function of one JSON value. An object that has been seen before is not even serialized. */
 export function cached<Input extends object | undefined, T>(compute: (input: Input) => T): (input: Input) => T {
   const byContent = recentResults<T>();
-  const byIdentity = new WeakMap<object, T>();
-  return (input) => {
-    if (!input) return compute(input);
-    const result = byIdentity.get(input) ?? byContent(JSON.stringify(input), () => compute(input));
-    byIdentity.set(input, result);
-    return result;
-  };
+  const ofObject = byIdentity((input: Input & object) => byContent(JSON.stringify(input), () => compute(input)));
+  return (input) => (input ? ofObject(input) : compute(input));
 }

@@ -11,9 +11,6 @@ const WATCHER = systemActor("watcher");
 /** Objects that are applied together arrive one by one, so a reference is not reported the moment it dangles. */
 const UNRESOLVED_GRACE_MS = 10_000;
 
-/** These hold more than a revision's own memory, so they can be told only of the current one. */
-const DEPENDS_ON_THE_PRESENT = ["rollout.adopted", "promotion.requested"];
-
 /** `wakeAt` is when a fact that is held back becomes due. */
 export function invalidFacts(
   { cluster, rollout }: Snapshot,
@@ -44,8 +41,12 @@ export function predecessorFacts(release: Release): Fact[] {
   const others = release.revisions.filter((revision) => revision !== release.current);
   return others
     .filter((revision) => revision === release.stable || revision === others.at(-1))
-    .flatMap((current) => releaseFacts({ ...release, current }, current.saved?.completedAtMs !== undefined))
-    .filter(({ name }) => !DEPENDS_ON_THE_PRESENT.includes(name));
+    .flatMap((current) => {
+      const { saved } = current;
+      // How it was adopted, or was the first, can be told only while it is the current one.
+      const own = saved && { ...saved, adopted: undefined, first: undefined };
+      return releaseFacts({ ...release, current: { ...current, saved: own } }, saved?.completedAtMs !== undefined);
+    });
 }
 
 /** `isServing`: Services and routes are as planned, and the current revision's pods are there. */

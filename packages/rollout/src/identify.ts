@@ -1,15 +1,17 @@
 // Which ReplicaSet the Rollout's template means, and whether going back to it needs the gates.
 import {
   type ExtraMetadata,
+  imagesOf,
   type PodTemplate,
   type Rollout,
   type RolloutSpec,
   STAGED_REPLICAS_ANNOTATION,
   type Strategy,
+  sameJson,
 } from "@sluice/resources";
 import { z } from "zod";
 import { hasLostNewest } from "./lineage.ts";
-import { type Revision, templateDigestOf } from "./revision.ts";
+import { heldDigestOf, type Revision, templateDigestOf } from "./revision.ts";
 import { rolesOf } from "./spec/roles.ts";
 import { withoutAdditions } from "./template/additions.ts";
 
@@ -31,7 +33,11 @@ export function isScaleWrite({ metadata }: Rollout): boolean {
  */
 function matching(revisions: Revision[], template: PodTemplate, ephemeral: (ExtraMetadata | undefined)[]): Revision[] {
   const digests = [withoutAdditions(template), withoutAdditions(template, ...ephemeral)].map(templateDigestOf);
-  return revisions.filter(({ templateDigests }) => digests.some((wanted) => templateDigests.includes(wanted)));
+  const hasImages = ({ replicaSet }: Revision) => sameJson(imagesOf(replicaSet.spec.template), imagesOf(template));
+  return revisions.filter(
+    (revision) =>
+      digests.includes(revision.madeFrom ?? "") || (hasImages(revision) && digests.includes(heldDigestOf(revision))),
+  );
 }
 
 /**

@@ -7,7 +7,7 @@ export { FIELD_MANAGER, PEER_FIELD_MANAGER } from "./memory.ts";
 export { observe } from "./observe.ts";
 export { podSummaryOf, revisionRolesOf } from "./overview.ts";
 export { type Plan, plan } from "./plan.ts";
-export { type Revision, revisionOf, templateDigestOf } from "./revision.ts";
+export { heldDigestOf, type Revision, revisionOf, templateDigestOf } from "./revision.ts";
 export { PINNED_ANNOTATION } from "./services.ts";
 export type { Snapshot, Verdict } from "./snapshot.ts";
 export { readRollout } from "./spec/read.ts";

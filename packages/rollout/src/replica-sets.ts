@@ -17,7 +17,7 @@ import type { Course } from "./course.ts";
 import { isStaged } from "./identify.ts";
 import { blankMemory, MEMORY_ANNOTATION, type Memory } from "./memory.ts";
 import { isInFlight, NO_STABLE, type Release } from "./release.ts";
-import { isDrained, type Revision } from "./revision.ts";
+import { heldDigestOf, isDrained, type Revision } from "./revision.ts";
 import { rolesOf } from "./spec/roles.ts";
 import { STABLE_COPY_ANNOTATION, stableCopyFor } from "./stable-copy.ts";
 import { ephemeralMetadataOf, swapMetadata, withAntiAffinity } from "./template/additions.ts";
@@ -145,8 +145,9 @@ function expired({ release, exposureOf }: Course): Revision[] {
   const { revisions, current, stable, spec, errors, snapshot } = release;
   if (errors.length > 0 || !sameJson(release.memory, current.saved)) return [];
   const old = revisions.filter((revision) => revision !== current && revision !== stable);
-  const isTwin = ({ templateDigests: [held] }: Revision) =>
-    isStaged(snapshot.rollout) && [current, stable].some((kept) => kept?.templateDigests[0] === held);
+  const isTwin = (revision: Revision) =>
+    isStaged(snapshot.rollout) &&
+    [current, stable].some((kept) => kept && heldDigestOf(kept) === heldDigestOf(revision));
   const surplus = old.slice(0, Math.max(0, old.length - (spec.revisionHistoryLimit ?? DEFAULT_HISTORY_LIMIT)));
   return old.filter(
     (revision) => (surplus.includes(revision) || isTwin(revision)) && isDrained(revision) && exposureOf(revision) === 0,

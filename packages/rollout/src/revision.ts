@@ -6,7 +6,7 @@ import {
   type ReplicaSet,
   SCALE_DOWN_DEADLINE_ANNOTATION,
 } from "@sluice/resources";
-import { cached } from "./cache.ts";
+import { byIdentity, cached } from "./cache.ts";
 import { FIELD_MANAGER, type Memory, memoryOf, TEMPLATE_ANNOTATION } from "./memory.ts";
 import { authoredTemplateOf } from "./template/additions.ts";
 import { normalizeTemplate } from "./template/normalize.ts";
@@ -24,8 +24,8 @@ export type Revision = {
   scaleDownAtMs: number | undefined;
   /** Memory as the cluster has it. */
   saved: Memory | undefined;
-  /** Digests of the template that it was made from, and of the one that it holds. */
-  templateDigests: string[];
+  /** The digest of the template that Sluice made it from, before the API server filled that in. */
+  madeFrom: string | undefined;
   madeBySluice: boolean;
 };
 
@@ -34,14 +34,11 @@ export const templateDigestOf = cached((template: object): string => digest(norm
 export const wholeNumber = (text: string | undefined): number | undefined =>
   text !== undefined && /^\d{1,9}$/.test(text) ? Number(text) : undefined;
 
-// Cached objects are never changed in place, and most outlive many plans.
-const known = new WeakMap<ReplicaSet, Revision>();
+/** The digest of the template that it holds. It is costly, and of most old revisions it is never needed. */
+export const heldDigestOf = ({ replicaSet }: Revision): string => templateDigestOf(authoredTemplateOf(replicaSet));
 
-export function revisionOf(replicaSet: ReplicaSet): Revision {
-  const revision = known.get(replicaSet) ?? read(replicaSet);
-  known.set(replicaSet, revision);
-  return revision;
-}
+// Cached objects are never changed in place, and most outlive many plans.
+export const revisionOf = byIdentity(read);
 
 function read(replicaSet: ReplicaSet): Revision {
   const { metadata, spec, status } = replicaSet;
@@ -57,7 +54,7 @@ function read(replicaSet: ReplicaSet): Revision {
     count: wholeNumber(annotations[DESIRED_REPLICAS_ANNOTATION]) ?? spec.replicas,
     scaleDownAtMs: Date.parse(annotations[SCALE_DOWN_DEADLINE_ANNOTATION] ?? "") || undefined,
     saved: memoryOf(replicaSet),
-    templateDigests: [templateDigestOf(authoredTemplateOf(replicaSet)), ...(madeFrom ? [madeFrom] : [])],
+    madeFrom,
     madeBySluice:
       madeFrom !== undefined || (metadata.managedFields ?? []).some(({ manager }) => manager === FIELD_MANAGER),
   };

@@ -4,7 +4,6 @@ import { podTemplate, REPLICA_SETS } from "@sluice/resources";
 import { z } from "zod";
 import type { Action } from "./actions.ts";
 import { parseJson } from "./json.ts";
-import { TEMPLATE_ANNOTATION } from "./memory.ts";
 import { creationOf, replicaSetName } from "./new-replica-set.ts";
 import type { Release } from "./release.ts";
 import type { Revision } from "./revision.ts";
@@ -31,13 +30,13 @@ const textOn = ({ replicaSet }: Revision) => replicaSet.metadata.annotations?.[S
 export function stableCopyFor({ current, stable, memory, stableCount, revisions }: Release): string | undefined {
   if (current.hash === memory.stableHash) return undefined;
   if (!stable) return revisions.map(textOn).findLast(Boolean);
-  const { replicaSet, hash, number } = stable;
+  const { replicaSet, hash, number, madeFrom } = stable;
   const text = JSON.stringify({
     hash,
     number,
     count: stableCount,
     minReadySeconds: replicaSet.spec.minReadySeconds,
-    madeFrom: replicaSet.metadata.annotations?.[TEMPLATE_ANNOTATION],
+    madeFrom,
     template: authoredTemplateOf(replicaSet),
   } satisfies z.input<typeof stableCopy>);
   return Buffer.byteLength(text) <= MOST_BYTES ? text : undefined;

@@ -1,7 +1,7 @@
 // What a command from the API changes in a Rollout. These are the writes that kubectl's plugin makes, less the ones that promote.
 import type { Order } from "@sluice/events";
 import { kubeTime, type ReplicaSet, type Rollout } from "@sluice/resources";
-import { authoredTemplateOf, isScaleWrite, isStaged, type Revision, revisionOf } from "@sluice/rollout";
+import { authoredTemplateOf, heldDigestOf, isScaleWrite, isStaged, type Revision, revisionOf } from "@sluice/rollout";
 
 export type Edit = { part: "spec" | "status"; fields: Record<string, unknown> };
 /** Without an `edit` there is nothing to do, and `done` says whether that is because it is already so. */
@@ -66,7 +66,7 @@ export function planCommand(order: Order, rollout: Rollout, replicaSets: Replica
 /** With staged replicas a revision is a template plus a count, so both go back. */
 function planRollback(title: string, rollout: Rollout, to: Revision, from: Revision | undefined): CommandPlan {
   const { replicas = 1, workloadRef } = rollout.spec ?? {};
-  const isTwin = from !== undefined && from.templateDigests[0] === to.templateDigests[0];
+  const isTwin = from !== undefined && heldDigestOf(from) === heldDigestOf(to);
   // An autoscaler keeps the count, unless that is all there is to put back.
   const movesCount = isStaged(rollout) && to.count !== replicas && (isTwin || !isScaleWrite(rollout));
   if (isTwin && !movesCount) {

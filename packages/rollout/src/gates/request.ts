@@ -2,6 +2,7 @@
 import type { BoundPolicy, Change, ClientRequest, DataOf, PromotionRequest, Terms } from "@sluice/events";
 import { COMMIT_ANNOTATION, COMMIT_AUTHOR_ANNOTATION, imagesOf } from "@sluice/resources";
 import { BACKGROUND } from "../analysis-runs.ts";
+import { byIdentity } from "../cache.ts";
 import type { Gate } from "../course.ts";
 import { slotOf } from "../policy/restraints.ts";
 import { topologyOf } from "../policy/topology.ts";
@@ -27,12 +28,14 @@ const analysesIn = ({ memory }: Release, slots: (string | undefined)[]): Terms["
     return adopted ? [] : [{ name, uid, specDigest, background: slot === BACKGROUND }];
   });
 
+const diffOf = byIdentity((after: object) => byIdentity((before: object) => diffTemplates(before, after)));
+
 function changesOf({ stable, current, template, count, stableCount, strategy, proposed }: Release): Change[] {
   if (!stable || stable === current) return [];
   return [
     ...(proposed ? [{ path: "strategy", from: topologyOf(strategy), to: topologyOf(proposed) }] : []),
     ...(count === stableCount ? [] : [{ path: "replicas", from: String(stableCount), to: String(count) }]),
-    ...diffTemplates(authoredTemplateOf(stable.replicaSet), template),
+    ...diffOf(template)(authoredTemplateOf(stable.replicaSet)),
   ];
 }
 

@@ -10,6 +10,7 @@ import {
 } from "@sluice/resources";
 import { z } from "zod";
 import { type MetadataChanges, withMetadata } from "../actions.ts";
+import { byIdentity } from "../cache.ts";
 import { parseJson } from "../json.ts";
 
 const affinityTerm = z.looseObject({
@@ -71,12 +72,18 @@ export function swapMetadata(stale: (ExtraMetadata | undefined)[], wanted?: Extr
   return { labels: swap("labels"), annotations: swap("annotations") };
 }
 
-/** A template without anything that a controller added to it. */
-export const withoutAdditions = (template: PodTemplate, ...ephemeral: (ExtraMetadata | undefined)[]): PodTemplate =>
+const without = (template: PodTemplate, ephemeral: (ExtraMetadata | undefined)[]): PodTemplate =>
   withMetadata(
     withAntiAffinity(template, undefined),
     swapMetadata([{ labels: { [POD_HASH_LABEL]: "" } }, ...ephemeral]),
   );
+
+// The same object each time, so that what is derived from it is found again.
+const plain = byIdentity((template: PodTemplate) => without(template, []));
+
+/** A template without anything that a controller added to it. */
+export const withoutAdditions = (template: PodTemplate, ...ephemeral: (ExtraMetadata | undefined)[]): PodTemplate =>
+  ephemeral.some(Boolean) ? without(template, ephemeral) : plain(template);
 
 export const authoredTemplateOf = (replicaSet: ReplicaSet): PodTemplate =>
   withoutAdditions(replicaSet.spec.template, ephemeralMetadataOf(replicaSet));
