@@ -1,4 +1,4 @@
--- Unique, in a hash index. Ids are random, so each event dirties a page of it, and a B-tree would have three times as many.
+-- Unique, in a hash index. Ids are random, so each event dirties a page of it, and a B-tree would have nearly twice as many.
 ALTER TABLE "audit"."events" ADD CONSTRAINT "events_id" EXCLUDE USING hash ("id" WITH =);
 --> statement-breakpoint
 -- Privileges are what stop the service. These triggers only save the owner from a slip.
