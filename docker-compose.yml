@@ -27,6 +27,7 @@ services:
 
   postgres:
     image: postgres:17-alpine
+    command: [postgres, --shared_buffers=512MB, --max_wal_size=2GB]
     restart: unless-stopped
     environment:
       POSTGRES_DB: sluice

@@ -207,7 +207,8 @@ postgres:
   image: postgres:17-alpine
   storage: { size: 20Gi, className: "" }
   resources:
-    requests: { cpu: 100m, memory: 256Mi }
+    # Postgres keeps up to 512 MB of buffers.
+    requests: { cpu: 100m, memory: 768Mi }
     limits: { memory: 1Gi }
   podSecurityContext: { runAsUser: 70, runAsGroup: 70, fsGroup: 70 }
 

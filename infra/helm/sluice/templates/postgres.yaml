@@ -39,6 +39,8 @@ spec:
           args:
             - postgres
             - --hba_file=/run/sluice/config/pg_hba.conf
+            - --shared_buffers=512MB
+            - --max_wal_size=2GB
             - --ssl=on
             - --ssl_cert_file=/run/sluice/tls/tls.crt
             - --ssl_key_file=/run/sluice/tls/tls.key
