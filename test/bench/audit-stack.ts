@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { checkpoint } from "@sluice/events";
-import { freePort, serviceUrls, startNats, startPostgres } from "@sluice/local-stack";
+import { freePort, HEAP_FLAGS, serviceUrls, startNats, startPostgres } from "@sluice/local-stack";
 import { EVENTS_PER_RELEASE } from "./audit-history.ts";
 
 const TOKEN = randomUUID();
@@ -18,7 +18,7 @@ export async function startService(name: string, env: Record<string, string>) {
   const ports = { SLUICE_PORT: String(port), SLUICE_HEALTH_PORT: String(healthPort) };
   const child = spawn(
     process.execPath,
-    [...process.execArgv, join(import.meta.dirname, "../../services", name, "src/main.ts")],
+    [...HEAP_FLAGS, ...process.execArgv, join(import.meta.dirname, "../../services", name, "src/main.ts")],
     {
       env: { ...env, ...ports, SLUICE_AUDIT_TOKEN: TOKEN, SLUICE_EXIT_WITH_STDIN: "true", SLUICE_LOG_LEVEL: "error" },
       stdio: ["pipe", "inherit", "inherit"],

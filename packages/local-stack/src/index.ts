@@ -11,5 +11,5 @@ export { findProgram } from "./programs/find.ts";
 export { podsOf, startPrometheus } from "./prometheus.ts";
 export { serviceUrls, setUpSchemas } from "./schemas.ts";
 export type { Server, ServerOptions } from "./server.ts";
-export type { Service } from "./supervisor/service.ts";
+export { HEAP_FLAGS, type Service } from "./supervisor/service.ts";
 export { type ServiceName, type Sluice, type SluiceOptions, startSluice } from "./supervisor/start.ts";

@@ -28,7 +28,7 @@ export interface ServiceSpec {
 const fatalLine = z.object({ level: z.literal("fatal"), msg: z.string() });
 
 /** Left alone, V8 keeps up to 128 MiB for young objects, and lets garbage grow to thrice what is live. Also in the image. */
-const HEAP_FLAGS = ["--max-semi-space-size=16", "--heap-growing-percent=50"];
+export const HEAP_FLAGS = ["--max-semi-space-size=16", "--heap-growing-percent=50"];
 
 export function supervisedService({
   name,
