@@ -135,3 +135,35 @@ test.concurrent("with rights in one namespace alone it takes that from the clust
   await app.reaches({ phase: "Healthy", stableRS: b });
   expect(await app.history("type=rollout.deleted")).toEqual([]);
 });
+
+test.concurrent("a new leader acts on what has changed before it has listed every ReplicaSet", async ({
+  app,
+  stack,
+  expect,
+  onTestFinished,
+}) => {
+  const start = starterOf(stack, onTestFinished);
+  using proxy = await startApiProxy(stack.cluster);
+  const scope = {
+    SLUICE_INSTANCE_ID: app.namespace,
+    SLUICE_LEASE_NAMESPACE: app.namespace,
+    SLUICE_LEASE_SECONDS: "600",
+  };
+  const first = await start("watcher", { ...scope, KUBECONFIG: stack.cluster.kubeconfig });
+  const metadata = { labels: { [INSTANCE_ID_LABEL]: app.namespace } };
+  const canary = (version) => rollout(version, { canary: { steps: [{ setWeight: 50 }, { pause: {} }] } }, { metadata });
+  const a = await app.deploy(canary("v1"));
+  await first.stop();
+  await app.apply(canary("v2"));
+
+  proxy.intercept = ({ url }) => url.pathname === "/apis/apps/v1/replicasets" && { status: 503 };
+  const starting = start("watcher", { ...scope, KUBECONFIG: proxy.kubeconfig });
+  await app.reaches({ ...pausedAt(1), stableRS: a });
+  const { id, podHash: b } = await app.pending({ revision: 2, gate: "step-1" });
+
+  proxy.intercept = () => undefined;
+  await starting;
+  await app.approve({ id });
+  await app.reaches({ phase: "Healthy", stableRS: b });
+  expect(await app.history("type=rollout.adopted")).toEqual([]);
+});

@@ -24,7 +24,8 @@ test.each([
 ])("%s release takes this many writes, and an idle Rollout none", (_what, strategy, [sets, services, statuses]) => {
   const cluster = new Cluster(strategy).settle();
   cluster.writes = [];
-  expect(hurry(hurry(cluster.release("b")).wait(31)).status.phase).toBe("Healthy");
+  expect(hurry(cluster.release("b")).status.phase).toBe("Healthy");
+  hurry(cluster.wait(31)).settle();
   const kinds = ["create ReplicaSet", "patch Rollout", "patch ReplicaSet", "patch Service", "status Rollout"];
   const tally = kinds.map((kind) => cluster.writes.filter((write) => write === kind).length);
   expect(tally).toEqual([1, 1, sets, services, statuses]);

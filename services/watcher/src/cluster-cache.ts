@@ -1,4 +1,4 @@
-import { Informer, type KubeClient, type KubeObject, keyOf, type ResourceType } from "@sluice/kube";
+import { Informer, type KubeClient, type KubeObject, keyOf, type ResourceType, refOf } from "@sluice/kube";
 import {
   ANALYSIS_RUNS,
   ANALYSIS_TEMPLATES,
@@ -13,6 +13,7 @@ import {
 } from "@sluice/resources";
 import { INDEXES, type World } from "@sluice/rollout";
 import type { Logger } from "@sluice/service";
+import { Forerunners, type Watch } from "./forerunners.ts";
 import { Readers } from "./readers.ts";
 import { slimmerOf } from "./slim.ts";
 
@@ -38,8 +39,6 @@ class Warming extends Error {
   }
 }
 
-type Watch = { informer: Informer<KubeObject>; synced: Promise<void>; isSynced: boolean };
-
 type Options = {
   client: KubeClient;
   /** Left out for all. */
@@ -58,42 +57,79 @@ const topicsOf = (type: ResourceType, object: KubeObject): string[] => [
   ),
 ];
 
+/** Each watch is kept under the type that it was opened for. */
+const typed = <T extends KubeObject>({ informer }: Watch, _type: ResourceType<T>) => informer as unknown as Informer<T>;
+
 /** The watcher's view of the cluster. It notes what each Rollout's plan reads, and wakes the Rollout when that changes. */
 export class ClusterCache {
   readonly #options: Options;
   readonly #watches = new Map<ResourceType, Watch>();
   readonly #readers = new Readers();
+  readonly #forerunners: Forerunners;
 
   constructor(options: Options) {
     this.#options = options;
+    this.#forerunners = new Forerunners({
+      whole: () => this.#watch(REPLICA_SETS),
+      open: (namespace, until) => this.#open(REPLICA_SETS, [namespace], until),
+      onHandOver: (objects) => this.#announce(REPLICA_SETS, objects),
+      stopping: options.stopping,
+    });
+  }
+
+  /** Enough to plan from, since a plan waits for the ReplicaSets that it reads. */
+  async syncAllButReplicaSets(): Promise<void> {
+    await Promise.all(ALWAYS.filter((type) => type !== REPLICA_SETS).map((type) => this.#watch(type).synced));
   }
 
   async sync(): Promise<void> {
-    await Promise.all(ALWAYS.map((type) => this.#watch(type).synced));
+    await this.syncAllButReplicaSets();
+    await this.#watch(REPLICA_SETS).synced;
   }
 
-  /** Resolves once the cache holds all that was written before `sinceMs`: in one of `namespaces`, or with "" elsewhere. */
+  /** Resolves once plans read all that was written before `sinceMs`: in one of `namespaces`, or with "" elsewhere. */
   async refresh(sinceMs: number, namespace: string): Promise<void> {
-    await Promise.all(this.#watches.values().map(({ informer }) => informer.refresh(sinceMs, namespace)));
+    const { namespaces, stopping } = this.#options;
+    const isPutOff = (type: ResourceType) => !namespaces && type === REPLICA_SETS;
+    const refreshed = Promise.all([
+      ...this.#watches
+        .entries()
+        .flatMap(([type, { informer }]) => (isPutOff(type) ? [] : [informer.refresh(sinceMs, namespace)])),
+      ...this.#forerunners.all.map(({ informer }) => informer.refresh(sinceMs)),
+    ]);
+    if (!namespaces) {
+      const listed = refreshed.then(async () => {
+        const { informer, synced } = this.#watch(REPLICA_SETS);
+        await synced;
+        await informer.refresh(sinceMs);
+        stopping.throwIfAborted();
+      });
+      this.#forerunners.standInUntil(listed);
+    }
+    await refreshed;
+  }
+
+  /** Resolves once a refresh has been followed by the list of all ReplicaSets. */
+  get listed(): Promise<void> {
+    return this.#forerunners.listed;
   }
 
   /** Rises with every change that is seen, also across restarts. */
   get version(): number {
-    return Math.max(...this.#watches.values().map(({ informer }) => informer.version));
+    return Math.max(...[...this.#watches.values(), ...this.#forerunners.all].map(({ informer }) => informer.version));
   }
 
   informer<T extends KubeObject>(type: ResourceType<T>): Informer<T> {
-    // Each informer is stored under the type that it was made for.
-    return this.#watch(type).informer as unknown as Informer<T>;
+    return typed(this.#watch(type), type);
   }
 
   /** Runs a pure function on the cache as it is at one moment. What it reads replaces what `key` had read before. */
   async read<Result>(key: string, reader: (world: World) => Result): Promise<Result> {
     const open = <T extends KubeObject>(type: ResourceType<T>, topic: string) => {
-      const { isSynced, synced } = this.#watch(type);
-      if (!isSynced) throw new Warming(synced);
+      const watch = this.#watchFor(key, type);
+      if (!watch.isSynced) throw new Warming(watch.synced);
       this.#readers.note(key, `${type.kind}:${topic}`);
-      return this.informer(type);
+      return typed(watch, type);
     };
     const world: World = {
       holds: (type) => this.#watches.has(type),
@@ -121,7 +157,7 @@ export class ClusterCache {
 
   /** Takes in what the API server told `key` of an object, so that its next plan need not wait for the watch. */
   record(key: string, type: ResourceType, object: KubeObject, { gone = false } = {}): void {
-    const informer = this.informer(type);
+    const { informer } = this.#watchFor(key, type);
     const previous = informer.get(object.metadata);
     if (gone) informer.forget(object);
     else informer.record(object);
@@ -142,10 +178,21 @@ export class ClusterCache {
     return !ALWAYS.includes(type) && type !== PODS;
   }
 
+  /** A plan reads and writes ReplicaSets only in its Rollout's namespace. */
+  #watchFor(key: string, type: ResourceType): Watch {
+    return type === REPLICA_SETS ? this.#forerunners.watchOf(refOf(key).namespace ?? "") : this.#watch(type);
+  }
+
   #watch(type: ResourceType): Watch {
-    const existing = this.#watches.get(type);
-    if (existing) return existing;
-    const { client, namespaces, ignoresClusterPolicies, log, stopping } = this.#options;
+    const { namespaces, ignoresClusterPolicies, stopping } = this.#options;
+    const isIgnored = type === CLUSTER_POLICIES && ignoresClusterPolicies;
+    const watch = this.#watches.get(type) ?? this.#open(type, namespaces, isIgnored ? AbortSignal.abort() : stopping);
+    this.#watches.set(type, watch);
+    return watch;
+  }
+
+  #open(type: ResourceType, namespaces: string[] | undefined, until: AbortSignal): Watch {
+    const { client, log, stopping } = this.#options;
     const informer = new Informer(client, type, {
       log,
       namespaces,
@@ -156,7 +203,6 @@ export class ClusterCache {
       optional: this.#optionality(type),
     });
     informer.onChange((next, previous) => this.#announce(type, [next, previous]));
-    const until = type === CLUSTER_POLICIES && ignoresClusterPolicies ? AbortSignal.abort() : stopping;
     const synced = informer.start(until).then(() => {
       // A start that was cut short has cached nothing, and an empty cache must not be taken for an empty cluster.
       stopping.throwIfAborted();
@@ -164,7 +210,6 @@ export class ClusterCache {
     });
     synced.catch(() => {});
     const watch: Watch = { informer, synced, isSynced: false };
-    this.#watches.set(type, watch);
     return watch;
   }
 }

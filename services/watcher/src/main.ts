@@ -87,12 +87,12 @@ await runService("watcher", watcherSettings, async (context) => {
   });
   // A Service may still carry the hash of a Rollout that is gone.
   cache.informer(SERVICES).onChange((service) => {
-    for (const key of service ? INDEXES.managedBy(service) : []) term?.wake(key);
+    for (const key of service ? INDEXES.managedBy(service) : []) term?.wake(key, "idle");
   });
   ownership.onChange((isAffected) => term?.wakeAll(isAffected));
-  await Promise.all([cache.sync(), ownership.start(stopping)]);
+  await Promise.all([cache.syncAllButReplicaSets(), ownership.start(stopping)]);
   synced.resolve();
-  await term?.begun;
+  await Promise.all([cache.sync(), term?.begun]);
 
   const onlyIf = ({ namespace }: { namespace: string }) =>
     leadership.isLeading && ownership.in(namespace).kind !== "ceded";

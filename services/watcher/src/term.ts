@@ -25,7 +25,7 @@ type Options = {
   ownership: Ownership;
   /** Aborts when this replica stops leading. */
   ended: AbortSignal;
-  /** Resolves when the caches have been filled. */
+  /** Resolves when the caches hold enough to plan from. */
   synced: Promise<void>;
   /** Work that outlasts the term may take a change into the cache, which then wakes nobody. */
   wakeNextTerm: (key: string) => void;
@@ -42,6 +42,7 @@ export class Term {
   readonly #bystander: Bystander;
   readonly #queue: WorkQueue;
   readonly #ended: AbortSignal;
+  #hasSwept = false;
 
   constructor(replica: Replica, { ownership, ended, synced, wakeNextTerm }: Options) {
     const { cluster, source, settings, log, bus, leadership, cache, attribution, meters } = replica;
@@ -113,7 +114,8 @@ export class Term {
   }
 
   wake(key: string, priority?: Priority): void {
-    this.#queue.add(key, priority);
+    // The sweep comes to it.
+    if (priority !== "idle" || this.#hasSwept) this.#queue.add(key, priority);
   }
 
   /** Wakes every name that a Rollout has, or that a Service or a summary still bears. */
@@ -151,6 +153,10 @@ export class Term {
     this.#tenure.start();
     this.wakeAll();
     this.#queue.start();
+    // It fails only when the process stops.
+    await this.#replica.cache.listed.catch(() => {});
+    this.#hasSwept = true;
+    this.wakeAll();
   }
 
   /** A conditional write guards one object. A plan from an old ReplicaSet and a new Service could still undo a switch. */

@@ -19,8 +19,10 @@ const requestsIn = ({ abort, promoteFull, controllerPause, pauseConditions }: Ro
 ];
 
 export function priorityOfChange(next: Rollout | undefined, previous: Rollout | undefined): Priority {
-  const before = requestsIn(previous?.status);
-  return urgentIf(previous && requestsIn(next?.status).some((isAsked, at) => isAsked && !before[at]));
+  // The first list shows every Rollout as new.
+  if (!previous) return priorityInSweep(next);
+  const before = requestsIn(previous.status);
+  return urgentIf(requestsIn(next?.status).some((isAsked, at) => isAsked && !before[at]));
 }
 
 /** When every Rollout has to be looked at, those that nobody has changed can go last. */
