@@ -318,6 +318,15 @@ describe("retention", () => {
     expect(await sweep()).toBe(0);
   });
 
+  test("goes on from the newest event when that is pruned too", async () => {
+    await store(old.slice(0, 3), startMs);
+    const checkpoint = await call("checkpoint");
+    await keepFor("30");
+    expect(await sweep()).toBe(3);
+    await store(story("updated 3c"));
+    expect(await verify(checkpoint)).toMatchObject({ findings: [], counts: { pruned: 3, whole: 2 }, anchoredAt: 3 });
+  });
+
   test("keeps the chain verifiable, what is live known, and pruned events out", async () => {
     await store(old, startMs);
     const checkpoint = await call("checkpoint");

@@ -1,7 +1,7 @@
 import { EMPTY_CHAIN, type Head } from "@sluice/chain";
 import { prepared, type Queries } from "@sluice/database";
 import { desc } from "drizzle-orm";
-import { events, progress } from "./schema.ts";
+import { events, progress, pruned } from "./schema.ts";
 
 export type Progress = Omit<typeof progress.$inferSelect, "single">;
 
@@ -12,9 +12,10 @@ export async function readProgress(db: Queries): Promise<Progress> {
   return row ?? { stream: null, gate: null, prunedBefore: null };
 }
 
-/** It is never a pruned row, since pruning adds an event that stays. */
+/** It is a pruned row only within the transaction that prunes it, and then adds an event that stays. */
 export async function readHead(db: Queries): Promise<Head> {
-  const { position, hash } = events;
-  const [head = EMPTY_CHAIN] = await db.select({ position, hash }).from(events).orderBy(desc(position)).limit(1);
-  return head;
+  const lastOf = (table: typeof events | typeof pruned) =>
+    db.select({ position: table.position, hash: table.hash }).from(table).orderBy(desc(table.position)).limit(1);
+  const last = (await Promise.all([lastOf(events), lastOf(pruned)])).flat();
+  return last.reduce((head, row) => (row.position > head.position ? row : head), EMPTY_CHAIN);
 }

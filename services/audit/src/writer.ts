@@ -33,7 +33,10 @@ export function write<T>(database: Database, work: (writer: Writer) => Promise<T
 async function append(database: Database, db: Queries, send: Send, heard: CloudEvent[]): Promise<number> {
   // In a long history each id is on a page of its own, often on disk. Other connections read those side by side, while
   // this one inserts. They see all that is stored, since nobody else can commit while this one has the lock.
-  const chunks = chunksOf(firstOfEachId(heard)).map((chunk) => database.run((other) => notStored(other, chunk)));
+  // A trickle needs no other connection, so it does not wait for one that queries hold.
+  const chunks = chunksOf(firstOfEachId(heard)).map((chunk, _index, all) =>
+    all.length === 1 ? notStored(db, chunk) : database.run((other) => notStored(other, chunk)),
+  );
   chunks.forEach(send);
 
   const start = await readHead(db);
