@@ -64,11 +64,17 @@ export function runOutbox({ bus, database, metrics, queue, isCurrent }: Parts): 
   });
 }
 
-/** The bus keeps the order of one cluster's events, so only those of another wait for them to be acknowledged. */
+/**
+ * The bus keeps the order of one cluster's events, so only those of another wait for them to be acknowledged. So do an
+ * approval and a withdrawal: if the one before were refused and sent again, a restored gate would recall them reversed.
+ */
 async function publishInOrder(bus: Bus, rows: Numbered[]): Promise<void> {
   const unacknowledged: Promise<void>[] = [];
   for (const [index, { event }] of rows.entries()) {
+    const isVote = /\.promotion\.(approved|withdrawn)$/.test(event.type);
+    if (isVote || rows[index - 1]?.event.data.cluster !== event.data.cluster)
+      await Promise.all(unacknowledged.splice(0));
     unacknowledged.push(bus.publish(event));
-    if (rows[index + 1]?.event.data.cluster !== event.data.cluster) await Promise.all(unacknowledged.splice(0));
   }
+  await Promise.all(unacknowledged);
 }

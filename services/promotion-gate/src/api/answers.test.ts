@@ -35,3 +35,9 @@ test("a renewal that fails does not lengthen a yes", async () => {
   await vi.advanceTimersByTimeAsync(1_600);
   await expect(answers.confirmed("key", silent)).rejects.toThrow("no answer");
 });
+
+test("a yes that was slow to come lasts no longer after it was asked for", async () => {
+  const answers = await renewedWith(() => new Promise((resolve) => setTimeout(resolve, 3_800, true)));
+  await vi.advanceTimersByTimeAsync(4_700);
+  await expect(answers.confirmed("key", silent)).rejects.toThrow("no answer");
+});

@@ -36,8 +36,10 @@ export class Answers<T> {
   }
 
   async #learn(key: string, ask: () => Promise<T>): Promise<T> {
+    // An answer that was slow to come is that much older.
+    const start = performance.now();
     const value = await ask();
-    this.#known.set(key, { value }, { ttl: value ? YES_TTL_MS : NO_TTL_MS });
+    this.#known.set(key, { value }, { start, ttl: value ? YES_TTL_MS : NO_TTL_MS });
     return value;
   }
 }
