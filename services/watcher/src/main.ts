@@ -15,7 +15,7 @@ import type { Leadership, Replica } from "./parts.ts";
 import { answerReviews } from "./reviews.ts";
 import { watcherSettings } from "./settings.ts";
 import { Term } from "./term.ts";
-import { priorityOfChange, priorityOfKind } from "./urgency.ts";
+import { priorityOfChange, priorityOfKind, priorityOfService } from "./urgency.ts";
 import { answerWorkloads } from "./workload/answer.ts";
 
 /** An observer writes nothing, not even a Lease. What two of them say is the same, and is recorded once. */
@@ -85,9 +85,10 @@ await runService("watcher", watcherSettings, async (context) => {
     attribution.of(keyOf(metadata), next);
     term?.wake(keyOf(metadata), priorityOfChange(next, previous));
   });
-  // A Service may still carry the hash of a Rollout that is gone.
-  cache.informer(SERVICES).onChange((service) => {
-    for (const key of service ? INDEXES.managedBy(service) : []) term?.wake(key, "idle");
+  // No plan may have read it yet, and it may still carry the hash of a Rollout that is gone.
+  cache.informer(SERVICES).onChange((next, previous) => {
+    const keys = [next, previous].flatMap((service) => (service ? INDEXES.managedBy(service) : []));
+    for (const key of keys) term?.wake(key, priorityOfService(next, previous));
   });
   ownership.onChange((isAffected) => term?.wakeAll(isAffected));
   await Promise.all([cache.syncAllButReplicaSets(), ownership.start(stopping)]);

@@ -13,10 +13,12 @@ import { targetOf } from "./writer.ts";
 const MOST_ROUNDS = 50;
 /** No watch says when the API server would stop refusing a ReplicaSet. */
 const RECHECK_MS = 30_000;
+/** Nor does any say when the bus has taken parked events at its first try. */
+const UNPARK_MS = 1_000;
 
 /** What one pass over a Rollout has learnt from its own writes. */
 type Learnt = Pick<Snapshot, "createdRuns" | "refusal">;
-type Round = { snapshot: Snapshot; planned: Plan; chores: Action[]; factIds: string[] };
+type Round = { snapshot: Snapshot; planned: Plan; chores: Action[]; factIds: string[]; unparkAtMs: number };
 
 /** A Rollout that came here by a change of its instance id has runs that its new runner would not see. */
 function bringRunsAlong({ metadata: { uid, labels } }: Rollout, world: World): Action[] {
@@ -52,7 +54,7 @@ export class Reconciler {
 
       this.#settle(key, round);
       const recheckAtMs = learnt.refusal ? Date.now() + RECHECK_MS : Infinity;
-      const wakeAt = Math.min(round.planned.wakeAt ?? Infinity, statusAtMs, recheckAtMs);
+      const wakeAt = Math.min(round.planned.wakeAt ?? Infinity, statusAtMs, recheckAtMs, round.unparkAtMs);
       return Number.isFinite(wakeAt) ? wakeAt : undefined;
     }
     throw new Error(`it had not settled after ${MOST_ROUNDS} plans`);
@@ -93,7 +95,8 @@ export class Reconciler {
     );
     const parking = park(toPark, replicaSets, planned.status?.currentPodHash);
     const chores = parking.length > 0 ? parking : bringRunsAlong(rollout, world);
-    return { snapshot, planned, chores, factIds: events.map(({ id }) => id) };
+    const unparkAtMs = parked.length > 0 && !backlog.isStuck ? Date.now() + UNPARK_MS : Infinity;
+    return { snapshot, planned, chores, factIds: events.map(({ id }) => id), unparkAtMs };
   }
 
   /** Infinity if there is nothing to write. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { priorityInSweep, priorityOfChange, priorityOfVerdict } from "./urgency.ts";
+import { priorityInSweep, priorityOfChange, priorityOfService, priorityOfVerdict } from "./urgency.ts";
 
 const rollout = (status, generation = 1) => ({
   metadata: { generation },
@@ -35,4 +35,15 @@ test.each([
   ["one that is gone", undefined, "routine"],
 ])("after a restart, %s", (_what, found, priority) => {
   expect(priorityInSweep(found)).toBe(priority);
+});
+
+const service = (selector) => ({ metadata: { annotations: { "sluice.dev/pinned": "a" } }, spec: { selector } });
+const intact = service({ "rollouts-pod-template-hash": "a" });
+
+test.each([
+  ["is listed as it was left", intact, undefined, "idle"],
+  ["is listed without its hash", service({}), undefined, "urgent"],
+  ["is replaced", { metadata: {}, spec: {} }, intact, "urgent"],
+])("a Service that %s", (_story, next, previous, priority) => {
+  expect(priorityOfService(next, previous)).toBe(priority);
 });

@@ -1,12 +1,25 @@
 // What goes before routine work: whatever a person waits for, and whatever takes traffic away.
 import type { Priority, ResourceType } from "@sluice/kube";
-import { ANALYSIS_RUNS, type Rollout, type RolloutStatus, SERVICES } from "@sluice/resources";
-import type { Verdict } from "@sluice/rollout";
+import {
+  ANALYSIS_RUNS,
+  POD_HASH_LABEL,
+  type Rollout,
+  type RolloutStatus,
+  SERVICES,
+  type Service,
+} from "@sluice/resources";
+import { PINNED_ANNOTATION, type Verdict } from "@sluice/rollout";
 
 const urgentIf = (isUrgent: unknown): Priority => (isUrgent ? "urgent" : "routine");
 
 /** A widened selector leaks traffic, and a failed run has to abort. */
 export const priorityOfKind = (type: ResourceType): Priority => urgentIf(type === SERVICES || type === ANALYSIS_RUNS);
+
+/** The first list shows every Service as new, and only one that has left its pinned revision cannot wait. */
+export function priorityOfService(next: Service | undefined, previous: Service | undefined): Priority {
+  const pinned = next?.metadata.annotations?.[PINNED_ANNOTATION];
+  return previous || (pinned && pinned !== next.spec.selector?.[POD_HASH_LABEL]) ? "urgent" : "idle";
+}
 
 /** In a burst of automatic releases, every one has a grant that no person gave. */
 export const priorityOfVerdict = ({ type, data }: Verdict): Priority =>
