@@ -1,7 +1,9 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { allPids, commandLineOf, sendSignal } from "./table.ts";
+import { allPids, commandLineOf, isDying, sendSignal } from "./table.ts";
+
+const DYING_WITHIN_MS = 10_000;
 
 /** What a pid file holds. A pid alone proves nothing, since pids are reused. */
 export interface ProcessRecord {
@@ -25,9 +27,12 @@ export function workersOf({ workerTitle }: ProcessRecord): number[] {
 /** Kills what is left of the process that a pid file names, and waits until it has gone. Call it under the lock. */
 export async function endOrphans(pidFile: string): Promise<void> {
   const record = readPidFile(pidFile);
+  const deadline = performance.now() + DYING_WITHIN_MS;
   while (record) {
     const orphans = [...(commandLineOf(record.pid).includes(record.mark) ? [record.pid] : []), ...workersOf(record)];
-    if (orphans.length === 0) break;
+    // Nothing tells whose a dying process is, so one is waited for and never signalled.
+    const isDraining = performance.now() < deadline && (record.workerTitle ? allPids() : [record.pid]).some(isDying);
+    if (orphans.length === 0 && !isDraining) break;
     for (const pid of orphans) sendSignal(pid, "SIGKILL");
     await delay(10);
   }

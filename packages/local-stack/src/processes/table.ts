@@ -3,14 +3,18 @@ import { readdirSync, readFileSync } from "node:fs";
 
 const hasProcFolder = process.platform === "linux";
 
-/** The arguments of a live process, joined by spaces. Empty for a zombie, and for a pid that is not in use. */
-export function commandLineOf(pid: number): string {
-  if (!hasProcFolder) return ps("-ww", "-o", "command=", "-p", String(pid)).trim();
+function readOrEmpty(file: string): string {
   try {
-    return readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ").trim();
+    return readFileSync(file, "utf8");
   } catch {
     return "";
   }
+}
+
+/** The arguments of a live process, joined by spaces. Empty for a zombie, and for a pid that is not in use. */
+export function commandLineOf(pid: number): string {
+  if (!hasProcFolder) return ps("-ww", "-o", "command=", "-p", String(pid)).trim();
+  return readOrEmpty(`/proc/${pid}/cmdline`).replaceAll("\0", " ").trim();
 }
 
 /** Whether it can run no further: it is suspended, a zombie, or gone. */
@@ -22,6 +26,24 @@ export function isAtRest(pid: number): boolean {
     return threads.every((id) => /^State:\s+[TtZX]/m.test(readFileSync(`/proc/${pid}/task/${id}/status`, "utf8")));
   } catch {
     return commandLineOf(pid) === "";
+  }
+}
+
+const KERNEL_THREAD = 0x20_0000;
+
+/** It has lost its command line, but has yet to give back its memory, and after that its ports and files. */
+export function isDying(pid: number): boolean {
+  if (!hasProcFolder || commandLineOf(pid) !== "") return false;
+  const isAlive = (thread: string) => {
+    const stat = readOrEmpty(`/proc/${pid}/task/${thread}/stat`);
+    // The command's name comes before these fields, and may hold anything.
+    const [state = "", , , , , , flags] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    return /^[^ZX]/.test(state) && (Number(flags) & KERNEL_THREAD) === 0;
+  };
+  try {
+    return readdirSync(`/proc/${pid}/task`).some(isAlive);
+  } catch {
+    return false;
   }
 }
 
