@@ -46,8 +46,11 @@ export const MEASURES = {
     ),
   },
   urgent: {
+    usualApproval: measure("urgent", "urgent: p50 of approvals, ms", at("approvalMs", 50)),
     approval: measure("urgent", "urgent: p99 of approvals, ms", at("approvalMs", 99)),
+    usualAbort: measure("urgent", "urgent: p50 of aborts, ms", at("abortMs", 50)),
     abort: measure("urgent", "urgent: p99 of aborts, ms", at("abortMs", 99)),
+    bare: measure("urgent", "urgent: p99 of a bare Service patch, ms", at("barePatchMs", 99)),
   },
   restart: restartOf("restart"),
   largeRestart: restartOf("restart-x10"),

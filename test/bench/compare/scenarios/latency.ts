@@ -1,8 +1,8 @@
 // One release at a time, on a cluster that has nothing else to do.
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { SERVICES } from "@sluice/resources";
-import { appsOf, prepareFor } from "../fleet.ts";
+import { appsOf } from "../fleet.ts";
+import { prepareBarePatch } from "./bare-patch.ts";
 import { AWAITING_APPROVAL, createAnalysis, holdForApproval, holdUnderAnalysis, UNDER_ANALYSIS } from "./held.ts";
 import { deploy, untilReleased } from "./steps.ts";
 
@@ -19,15 +19,12 @@ async function sample(count, take) {
 }
 
 export async function approval(run) {
-  const [[app], [bare]] = [appsOf("approved", 1, AWAITING_APPROVAL), appsOf("bare", 1)];
-  await Promise.all([deploy(run, [app]), prepareFor(run.client, [bare])]);
-  const bareService = { namespace: bare.namespace, name: bare.live };
+  const [app] = appsOf("approved", 1, AWAITING_APPROVAL);
+  const [timeBarePatch] = await Promise.all([prepareBarePatch(run), deploy(run, [app])]);
   const samples = await sample(Math.ceil(run.rollouts / 5), async (version) => {
     const approve = await holdForApproval(run, app, version);
     await run.watch.untilStill(STILL_MS);
-    const startMs = performance.now();
-    await run.client.patch(SERVICES, bareService, { spec: { selector: { version: String(version) } } });
-    const barePatchMs = performance.now() - startMs;
+    const barePatchMs = await timeBarePatch();
     await run.watch.untilStill(STILL_MS / 3);
     const approvalMs = await approve();
     await untilReleased(run, app, version);

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { appsOf } from "../fleet.ts";
 import { inLanes } from "../lanes.ts";
+import { prepareBarePatch } from "./bare-patch.ts";
 import { updateAll } from "./burst.ts";
 import { AWAITING_APPROVAL, createAnalysis, holdForApproval, holdUnderAnalysis, UNDER_ANALYSIS } from "./held.ts";
 import { deploy, takeOver } from "./steps.ts";
@@ -9,17 +10,19 @@ const EVERY_MS = 200;
 /** Never called, since the first measurement is not due before the run has ended. */
 const UNHURRIED = { url: "http://127.0.0.1/", initialDelay: "24h" };
 
-/** Gives the acts to time, approvals and aborts by turns. */
+/** Gives the acts to time: by turns an approval, an abort and a bare patch. */
 async function holdReleases(run) {
   const count = Math.ceil(run.rollouts / 10);
   const [gated, analysed] = [appsOf("approved", count, AWAITING_APPROVAL), appsOf("aborted", count, UNDER_ANALYSIS)];
   await run.contender.beginSetup?.();
   await deploy(run, [...gated, ...analysed], () => createAnalysis(run.client, analysed, UNHURRIED));
+  const timeBarePatch = await prepareBarePatch(run);
   const acts = [];
   await inLanes([...gated.keys()], async (index) => {
     const approve = await holdForApproval(run, gated[index], 2);
     const time = await holdUnderAnalysis(run, analysed[index], 2);
-    acts.push(["approvalMs", approve], ["abortMs", () => time(() => run.contender.abort(analysed[index]))]);
+    const abort = () => time(() => run.contender.abort(analysed[index]));
+    acts.push(["approvalMs", approve], ["abortMs", abort], ["barePatchMs", timeBarePatch]);
   });
   await takeOver(run);
   return acts;
@@ -28,7 +31,7 @@ async function holdReleases(run) {
 /** A burst of its own, so that these acts do not add to the time and the requests of the other. */
 export async function urgent(run, fleet) {
   const acts = await holdReleases(run);
-  const samples = { approvalMs: [], abortMs: [] };
+  const samples = { approvalMs: [], abortMs: [], barePatchMs: [] };
   let isOver = false;
   const burst = updateAll(run, fleet).finally(() => {
     isOver = true;
