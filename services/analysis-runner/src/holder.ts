@@ -1,4 +1,4 @@
-import type { AnalysisRun } from "@sluice/resources";
+import { type AnalysisRun, sameJson } from "@sluice/resources";
 
 export const HOLDER_ANNOTATION = "sluice.dev/runner";
 
@@ -20,3 +20,19 @@ export function holderOf(run: AnalysisRun): Holder {
 
 /** When others may take a run with a measurement that is due at `dueAt`. A holder proves that it lives by measuring. */
 export const lapseOf = (holder: Holder, dueAt: number): number => Math.max(dueAt + GRACE_MS, holder.untilMs);
+
+/** Which runners have lately written to a run that they hold. One that has is alive, however late it is. */
+export class Holders {
+  readonly #heardAtMs = new Map<string, number>();
+
+  note(next: AnalysisRun, previous: AnalysisRun, nowMs: number): void {
+    const holder = holderOf(next);
+    if (sameJson(holder, holderOf(previous)) && sameJson(next.status, previous.status)) return;
+    for (const id of this.#heardAtMs.keys()) if (!this.isAlive(id, nowMs)) this.#heardAtMs.delete(id);
+    this.#heardAtMs.set(holder.id, nowMs);
+  }
+
+  isAlive(id: string, nowMs: number): boolean {
+    return nowMs < (this.#heardAtMs.get(id) ?? 0) + GRACE_MS;
+  }
+}

@@ -20,7 +20,7 @@ import {
 import type { Logger } from "@sluice/service";
 import { expiryOf } from "./expiry.ts";
 import type { Flights } from "./flights.ts";
-import { GRACE_MS, type Holder, holderOf, lapseOf, RENEWAL } from "./holder.ts";
+import { GRACE_MS, type Holder, Holders, holderOf, lapseOf, RENEWAL } from "./holder.ts";
 import type { Jobs } from "./job/jobs.ts";
 import type { RunnerMetrics } from "./metrics.ts";
 import type { Reporter } from "./reporter.ts";
@@ -49,10 +49,12 @@ export class Reconciler {
   readonly #options: Options;
   /** The UIDs of finished, unsealed runs that the watcher waits for. */
   readonly #requested = new Set<string>();
+  readonly #holders = new Holders();
 
   constructor(options: Options) {
     this.#options = options;
     options.runs.cache.onChange((next, previous) => {
+      if (next && previous) this.#holders.note(next, previous, Date.now());
       if (!previous || previous.metadata.uid === next?.metadata.uid) return;
       this.#requested.delete(previous.metadata.uid);
       options.flights.drop(previous);
@@ -121,7 +123,7 @@ export class Reconciler {
 
   /** Begins the measurements that are due, if this runner holds the run or its holder has lapsed. */
   async #begin(run: AnalysisRun, plan: RunPlan, status: AnalysisRunStatus): Promise<WakeAt> {
-    const { id, jobs, flights, metrics } = this.#options;
+    const { id, runs, jobs, flights, metrics } = this.#options;
     const holder = holderOf(run);
     const nowMs = Date.now();
     const subjects = subjectsOf(run, plan, status).map(({ subject, result }) => {
@@ -130,7 +132,12 @@ export class Reconciler {
     });
     const lapse = lapseOf(holder, Math.min(...subjects.map(({ dueAt }) => dueAt)));
     if (lapse === NEVER) return undefined;
-    if (holder.id !== id) return lapse > nowMs ? lapse : this.#write(run, status, this.#hold());
+    if (holder.id !== id) {
+      if (lapse > nowMs) return lapse;
+      // Two runners that are both behind would only take runs from each other, and measure nothing.
+      if (runs.isBehind && this.#holders.isAlive(holder.id, nowMs)) return nowMs + GRACE_MS;
+      return this.#write(run, status, this.#hold());
+    }
 
     const metricResults = await Promise.all(
       subjects.map(async ({ subject, result, dueAt }) => {

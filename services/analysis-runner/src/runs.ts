@@ -42,6 +42,11 @@ export class Runs {
     });
   }
 
+  /** Whether a write would have to wait for its turn. */
+  get isBehind(): boolean {
+    return this.#inTurn.pendingCount > 0;
+  }
+
   planOf(run: AnalysisRun): Parsed<RunPlan> {
     const spec = JSON.stringify(run.spec);
     const known = this.#plans.get(run.metadata.uid);
