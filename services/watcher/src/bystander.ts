@@ -1,4 +1,4 @@
-import { type Fact, systemActor, toEvent } from "@sluice/events";
+import { type Fact, type RolloutSummary, systemActor, toEvent } from "@sluice/events";
 import { refOf } from "@sluice/kube";
 import type { Rollout } from "@sluice/resources";
 import { leftoversOf, observe, type World } from "@sluice/rollout";
@@ -52,15 +52,16 @@ export class Bystander {
 
   /** Tells of the deletion of the Rollout that had this name, unless that is the one that has it now. */
   announceDeletion(key: string, present: Rollout | undefined): void {
-    const { source, announcer, summaries, ownership } = this.#parts;
+    const { summaries, ownership } = this.#parts;
+    if (ownership.in(refOf(key).namespace ?? "").kind === "ceded") return;
+    const replaced = summaries.takeReplaced(key);
+    if (replaced) this.#sayDeleted(key, replaced);
     const gone = summaries.get(key);
-    if (!gone || gone.rolloutUid === present?.metadata.uid || ownership.in(gone.namespace).kind === "ceded") return;
-    const { cluster, namespace, rollout, rolloutUid } = gone;
-    const data = { cluster, namespace, rollout, rolloutUid };
-    announcer.say(key, [toEvent(source, { name: "rollout.deleted", key: rolloutUid, timeMs: Date.now(), data })]);
+    if (!gone || gone.rolloutUid === present?.metadata.uid) return;
+    this.#sayDeleted(key, gone);
     summaries.set(key, undefined);
     // Only a Rollout that was in scope has a summary here.
-    if (!this.#lastSeen.has(key)) this.#lastSeen.set(key, { uid: rolloutUid, kind: "ours" });
+    if (!this.#lastSeen.has(key)) this.#lastSeen.set(key, { uid: gone.rolloutUid, kind: "ours" });
   }
 
   /** Gives back what a deleted Rollout had pinned. Gives the time at which to look again, if there is one. */
@@ -85,6 +86,12 @@ export class Bystander {
       this.#lastSeen.delete(key);
     }
     return undefined;
+  }
+
+  #sayDeleted(key: string, { cluster, namespace, rollout, rolloutUid }: RolloutSummary): void {
+    const { source, announcer } = this.#parts;
+    const data = { cluster, namespace, rollout, rolloutUid };
+    announcer.say(key, [toEvent(source, { name: "rollout.deleted", key: rolloutUid, timeMs: Date.now(), data })]);
   }
 
   /** Lets the gate end a promotion that nobody here will ask about again. */

@@ -11,6 +11,9 @@ import { covers, type Scope } from "@sluice/scope";
 export class Summaries {
   readonly #bus: Bus;
   readonly #known = new Map<string, RolloutSummary>();
+  /** Those of Rollouts whose name another had taken before the bucket was first read. */
+  readonly #replaced = new Map<string, RolloutSummary>();
+  #hasRead = false;
   readonly #scope: Scope;
   /** Asked before each write, so that a deposed leader leaves no stale summary. */
   readonly #mayWrite: (namespace: string) => boolean;
@@ -29,29 +32,41 @@ export class Summaries {
     return this.#known.values();
   }
 
-  /** A write that fails is made good by `reconcile` when the bus is back. */
+  /** Gives each only once. */
+  takeReplaced(key: string): RolloutSummary | undefined {
+    const summary = this.#replaced.get(key);
+    this.#replaced.delete(key);
+    return summary;
+  }
+
+  /** `reconcile` makes good a write that fails, and those that wait until it has read what they would overwrite. */
   set(key: string, given: RolloutSummary | undefined): void {
     const summary = given && { ...given, instanceId: this.#scope.instanceId };
     const previous = this.#known.get(key);
     if (sameJson(previous, summary)) return;
     if (summary) this.#known.set(key, summary);
     else this.#known.delete(key);
+    if (!this.#hasRead) return;
     const write = summary ? this.#put(summary) : previous && this.#deleteOwn(previous);
     write?.catch(() => {});
   }
 
-  /** Brings the bucket up to date, and gives the keys that only the bucket knew of. */
-  async reconcile(cluster: string): Promise<string[]> {
+  /** Takes in what only the bucket knew of, and brings it up to date. */
+  async reconcile(cluster: string): Promise<void> {
     const entries = await summaryBucket(this.#bus, cluster).entries();
     const stored = new Map(
       entries.map(({ value }) => [keyOf({ namespace: value.namespace, name: value.rollout }), value]),
     );
-    const strangers = [...stored].filter(([key, summary]) => !this.#known.has(key) && this.#isOwn(summary));
-    for (const [key, summary] of strangers) this.#known.set(key, summary);
+    for (const [key, summary] of stored) {
+      if (!this.#isOwn(summary)) continue;
+      const known = this.#known.get(key);
+      if (!known) this.#known.set(key, summary);
+      else if (!this.#hasRead && known.rolloutUid !== summary.rolloutUid) this.#replaced.set(key, summary);
+    }
+    this.#hasRead = true;
     for (const [key, summary] of this.#known) {
       if (!sameJson(stored.get(key), summary)) await this.#put(summary);
     }
-    return strangers.map(([key]) => key);
   }
 
   async #put(summary: RolloutSummary): Promise<void> {

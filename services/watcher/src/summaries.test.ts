@@ -1,0 +1,25 @@
+import { expect, test, vi } from "vitest";
+import { Bystander } from "./bystander.ts";
+import { Summaries } from "./summaries.ts";
+
+vi.mock("@sluice/events/bus", async (original) => ({ ...(await original()), summaryBucket: (bucket) => bucket }));
+
+const summaryOf = (rolloutUid) => ({ cluster: "local", namespace: "team", rollout: "shop", rolloutUid });
+
+test("a deletion is told once, also if the name's next Rollout was planned before the bucket could be read", async () => {
+  let stored = summaryOf("old");
+  const bucket = { entries: async () => [{ value: stored }], put: async (_key, value) => void (stored = value) };
+  const summaries = new Summaries(bucket, {}, () => true);
+  const said = [];
+  const announcer = { say: (_key, events) => said.push(...events) };
+  const ownership = { in: () => ({ kind: "ours" }) };
+  const bystander = new Bystander({ source: "watcher", summaries, announcer, ownership });
+
+  summaries.set("team/shop", summaryOf("new"));
+  for (const _session of [1, 2]) {
+    await summaries.reconcile("local");
+    bystander.announceDeletion("team/shop", { metadata: { uid: "new" } });
+  }
+  expect(said).toMatchObject([{ type: "dev.sluice.rollout.deleted", data: { rolloutUid: "old" } }]);
+  expect(stored.rolloutUid).toBe("new");
+});
