@@ -43,6 +43,25 @@ test("what arrives during a sweep of idle keys does not wait for its end", async
   expect(ran.indexOf("changed")).toBeLessThan(3);
 });
 
+test("idle work gets its turns while routine work keeps coming", async () => {
+  const { queue, ran } = queueOf(() => undefined);
+  for (let key = 0; key < 40; key++) queue.add(String(key));
+  for (const key of ["first", "second"]) queue.add(key, "idle");
+  queue.start();
+  await expect.poll(() => ran.length).toBe(42);
+  expect([ran.indexOf("first"), ran.indexOf("second")]).toEqual([16, 33]);
+});
+
+test("urgent work that has failed is urgent when it is tried again", async () => {
+  const { queue, ran } = queueOf((_key, turn) =>
+    turn === 1 ? Promise.reject(new Error("no")) : new Promise(() => {}),
+  );
+  queue.add("abort", "urgent");
+  queue.add("slow");
+  queue.start();
+  await expect.poll(() => ran).toEqual(["abort", "slow", "abort"]);
+});
+
 test("a key that is added while it runs waits for itself, and delays no other", async () => {
   const first = Promise.withResolvers();
   const { queue, ran } = queueOf((_key, turn) => (turn === 1 ? first.promise : undefined), 2);

@@ -2,6 +2,8 @@ import { backoffMs } from "@sluice/service";
 
 const RETRY = { firstMs: 20, maxMs: 10_000 };
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** Idle work gets a turn after this many routine ones, so that a long burst cannot put it off for good. */
+const ROUTINE_TURNS = 16;
 
 /** In the order of their turns. */
 const PRIORITIES = ["urgent", "routine", "idle"] as const;
@@ -24,6 +26,7 @@ export class WorkQueue {
   readonly #failures = new Map<string, number>();
   #open = false;
   #isFillDue = false;
+  #routineTurns = 0;
 
   constructor(options: WorkQueueOptions) {
     this.#options = options;
@@ -31,6 +34,10 @@ export class WorkQueue {
 
   get depth(): number {
     return PRIORITIES.reduce((depth, priority) => depth + this.#waiting[priority].size, 0);
+  }
+
+  isWaiting(key: string): boolean {
+    return PRIORITIES.some((priority) => this.#waiting[priority].has(key));
   }
 
   /** Keys added before `start` wait for it. A key that is waiting already keeps the higher of its priorities. */
@@ -67,24 +74,26 @@ export class WorkQueue {
 
   #fill(): void {
     const { concurrency } = this.#options;
-    for (const priority of PRIORITIES) {
+    const order = this.#routineTurns < ROUTINE_TURNS ? PRIORITIES : (["urgent", "idle", "routine"] as const);
+    for (const priority of order) {
       const waiting = this.#waiting[priority];
       for (const key of waiting) {
         if (!this.#open || this.#running.size >= (priority === "urgent" ? 2 : 1) * concurrency) return;
         if (this.#running.has(key)) continue;
         waiting.delete(key);
-        const done = this.#run(key).then(() => {
+        const done = this.#run(key, priority).then(() => {
           this.#running.delete(key);
           if (this.depth > 0) this.#fillSoon();
         });
         this.#running.set(key, done);
+        if (priority !== "urgent") this.#routineTurns = priority === "idle" ? 0 : this.#routineTurns + 1;
         // Idle work seldom waits for anything, so much of it in one turn would hold up all else.
         if (priority === "idle") return this.#fillSoon();
       }
     }
   }
 
-  async #run(key: string): Promise<void> {
+  async #run(key: string, priority: Priority): Promise<void> {
     clearTimeout(this.#timers.get(key));
     this.#timers.delete(key);
     try {
@@ -95,13 +104,13 @@ export class WorkQueue {
       const failures = (this.#failures.get(key) ?? 0) + 1;
       this.#failures.set(key, failures);
       this.#options.onError(error, key);
-      this.#addAfter(key, backoffMs(failures, RETRY));
+      this.#addAfter(key, backoffMs(failures, RETRY), priority);
     }
   }
 
-  #addAfter(key: string, ms: number): void {
+  #addAfter(key: string, ms: number, priority?: Priority): void {
     if (!this.#open) return;
-    const timer = setTimeout(() => this.add(key), Math.min(Math.max(ms, 0), LONGEST_TIMER_MS));
+    const timer = setTimeout(() => this.add(key, priority), Math.min(Math.max(ms, 0), LONGEST_TIMER_MS));
     this.#timers.set(key, timer);
   }
 }

@@ -1,4 +1,12 @@
-import { Informer, type KubeClient, type KubeObject, keyOf, type ResourceType, refOf } from "@sluice/kube";
+import {
+  Informer,
+  type KubeClient,
+  type KubeObject,
+  keyOf,
+  type Priority,
+  type ResourceType,
+  refOf,
+} from "@sluice/kube";
 import {
   ANALYSIS_RUNS,
   ANALYSIS_TEMPLATES,
@@ -16,6 +24,7 @@ import type { Logger } from "@sluice/service";
 import { Forerunners, type Watch } from "./forerunners.ts";
 import { Readers } from "./readers.ts";
 import { slimmerOf } from "./slim.ts";
+import { priorityOfRead } from "./urgency.ts";
 
 /** Watched from the start. Any other kind is watched once a plan reads it, and may be missing from the cluster. */
 const ALWAYS: ResourceType[] = [
@@ -47,7 +56,7 @@ type Options = {
   log: Logger;
   stopping: AbortSignal;
   /** Called for each key that has read something which has now changed. */
-  wake: (key: string, type: ResourceType) => void;
+  wake: (key: string, priority: Priority) => void;
 };
 
 const topicsOf = (type: ResourceType, object: KubeObject): string[] => [
@@ -166,7 +175,8 @@ export class ClusterCache {
 
   #announce(type: ResourceType, versions: (KubeObject | undefined)[], except?: string): void {
     const topics = versions.flatMap((object) => (object ? topicsOf(type, object) : []));
-    for (const key of this.#readers.of(topics)) if (key !== except) this.#options.wake(key, type);
+    const priority = priorityOfRead(type, versions);
+    for (const key of this.#readers.of(topics)) if (key !== except) this.#options.wake(key, priority);
   }
 
   /** Whether a kind that cannot be read may count as empty. That must never loosen a gate. */

@@ -33,18 +33,22 @@ export function answerCommands(parts: Parts): void {
   }
 }
 
+/** As a label selector. Only a rollback needs more than the current revision, and a namespace may have thousands. */
+function revisionsNeeded({ command }: Order, { status }: Rollout): string {
+  const hash = status?.currentPodHash ?? "";
+  return command !== "rollback" && /^[a-z0-9]{1,63}$/.test(hash) ? `${POD_HASH_LABEL}=${hash}` : POD_HASH_LABEL;
+}
+
 async function carryOut(parts: Parts, order: Order, tries = 1): Promise<Outcome> {
   const { client, ownership } = parts;
   const { namespace, rollout: name } = order;
-  const [rollout, replicaSets] = await Promise.all([
-    client.get(ROLLOUTS, { namespace, name }),
-    client.list(REPLICA_SETS, { namespace, labelSelector: POD_HASH_LABEL }),
-  ]);
+  const rollout = await client.get(ROLLOUTS, { namespace, name });
   if (rollout?.metadata.uid !== order.rolloutUid) return { done: false, message: `${namespace}/${name} was deleted.` };
   if (ownership.of(rollout.metadata).kind !== "ours") {
     return { done: false, message: `Another controller drives ${namespace}/${name}, so Sluice does not write to it.` };
   }
 
+  const replicaSets = await client.list(REPLICA_SETS, { namespace, labelSelector: revisionsNeeded(order, rollout) });
   const owned = replicaSets.filter((replicaSet) => controllerOf(replicaSet)?.uid === order.rolloutUid);
   const { edit, ...outcome } = planCommand(order, rollout, owned, Date.now());
   if (!edit) return outcome;

@@ -15,7 +15,7 @@ import type { Leadership, Replica } from "./parts.ts";
 import { answerReviews } from "./reviews.ts";
 import { watcherSettings } from "./settings.ts";
 import { Term } from "./term.ts";
-import { priorityOfChange, priorityOfKind, priorityOfService } from "./urgency.ts";
+import { priorityOfChange, priorityOfService } from "./urgency.ts";
 import { answerWorkloads } from "./workload/answer.ts";
 
 /** An observer writes nothing, not even a Lease. What two of them say is the same, and is recorded once. */
@@ -53,7 +53,7 @@ await runService("watcher", watcherSettings, async (context) => {
     ignoresClusterPolicies: await ignoresClusterPolicies(context, client),
     log,
     stopping,
-    wake: (key, type) => term?.wake(key, priorityOfKind(type)),
+    wake: (key, priority) => term?.wake(key, priority),
   });
   const meters = new WatcherMetrics(metrics, () => term?.figures);
   const replica: Replica = {
@@ -93,11 +93,11 @@ await runService("watcher", watcherSettings, async (context) => {
   ownership.onChange((isAffected) => term?.wakeAll(isAffected));
   await Promise.all([cache.syncAllButReplicaSets(), ownership.start(stopping)]);
   synced.resolve();
-  await Promise.all([cache.sync(), term?.begun]);
 
   const onlyIf = ({ namespace }: { namespace: string }) =>
     leadership.isLeading && ownership.in(namespace).kind !== "ceded";
   answerCommands({ bus, cluster, client, ownership, attribution, onlyIf, signingKey: settings.SLUICE_WATCHER_KEY });
+  await Promise.all([cache.sync(), term?.begun]);
   answerWorkloads({ bus, cluster, client, cache, scope, onlyIf });
 
   if (!settings.SLUICE_ADMISSION || scope.observe) return;

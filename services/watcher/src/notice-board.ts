@@ -26,7 +26,10 @@ export class NoticeBoard {
     const { reason, message, warning } = notice;
     this.#onPost(keyOf({ namespace, name }), notice);
     this.#log.info({ namespace, rollout: name, reason }, message);
-    if (this.#waiting >= MOST_WAITING) return;
+    if (this.#waiting >= MOST_WAITING) {
+      this.#log.warn({ namespace, rollout: name, reason }, "too many Events wait to be recorded; leaving this one out");
+      return;
+    }
     // Names rise with time, as Kubernetes' own do, so that a list of Events is in order.
     const nowNs = BigInt(Date.now()) * 1_000_000n;
     this.#serial = nowNs > this.#serial ? nowNs : this.#serial + 1n;

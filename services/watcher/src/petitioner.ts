@@ -10,17 +10,21 @@ const RETRY_MS = 1_000;
 
 type Petition = { digest: string; events: CloudEvent[]; sent: number; timer?: NodeJS.Timeout };
 
+type Options = {
+  bus: Bus;
+  source: string;
+  isLeading: () => boolean;
+  /** The answer may then be in hand already. */
+  awaitsPlan: (key: string) => boolean;
+};
+
 /** Keeps asking the gate for a Rollout's open promotion, and the runner for its results, until the plan stops wanting them. */
 export class Petitioner {
-  readonly #bus: Bus;
-  readonly #source: string;
-  readonly #isLeading: () => boolean;
+  readonly #options: Options;
   readonly #petitions = new Map<string, Petition>();
 
-  constructor(bus: Bus, source: string, isLeading: () => boolean) {
-    this.#isLeading = isLeading;
-    this.#bus = bus;
-    this.#source = source;
+  constructor(options: Options) {
+    this.#options = options;
   }
 
   /** `number` must not be lower than any given before, also by an earlier process. */
@@ -39,7 +43,7 @@ export class Petitioner {
     if (request)
       facts.push({ ...stated, name: "promotion.requested", key: [request, number], data: { ...request, number } });
     if (facts.length === 0) return;
-    const petition = { digest: wanted, events: facts.map((fact) => toEvent(this.#source, fact)), sent: 0 };
+    const petition = { digest: wanted, events: facts.map((fact) => toEvent(this.#options.source, fact)), sent: 0 };
     this.#petitions.set(key, petition);
     void this.#send(key, petition);
   }
@@ -58,13 +62,21 @@ export class Petitioner {
   }
 
   async #send(key: string, petition: Petition): Promise<void> {
-    if (!this.#isLeading()) return this.withdraw(key);
-    const waitMs = await Promise.all(petition.events.map((event) => this.#bus.publish(event, { repeat: true }))).then(
+    const { bus, isLeading } = this.#options;
+    if (!isLeading()) return this.withdraw(key);
+    const waitMs = await Promise.all(petition.events.map((event) => bus.publish(event, { repeat: true }))).then(
       () => backoffMs(++petition.sent, REPEAT),
       () => RETRY_MS,
     );
+    this.#repeatAfter(key, petition, waitMs);
+  }
+
+  #repeatAfter(key: string, petition: Petition, waitMs: number): void {
     clearTimeout(petition.timer);
-    if (this.#petitions.get(key) === petition)
-      petition.timer = setTimeout(() => void this.#send(key, petition), waitMs);
+    if (this.#petitions.get(key) !== petition) return;
+    petition.timer = setTimeout(() => {
+      if (petition.sent > 0 && this.#options.awaitsPlan(key)) this.#repeatAfter(key, petition, REPEAT.firstMs);
+      else void this.#send(key, petition);
+    }, waitMs);
   }
 }

@@ -1,5 +1,5 @@
 const WAIT_MS = { least: 1_000, most: 10_000 };
-/** The more statuses wait, the longer each does, which keeps a fleet's reports of progress to about 50 a second. */
+/** The more statuses wait, the longer each does, so that up to 500 Rollouts report progress 50 times a second. */
 const MS_PER_WAITING = 20;
 
 /** Holds back a status that only tells how far the pods have got, since the next one often replaces it. */

@@ -14,7 +14,7 @@ import { Petitioner } from "./petitioner.ts";
 import { Reconciler } from "./reconciler.ts";
 import { Summaries } from "./summaries.ts";
 import { Tenure } from "./tenure.ts";
-import { priorityInSweep, priorityOfVerdict } from "./urgency.ts";
+import { priorityInSweep, priorityOfService, priorityOfVerdict } from "./urgency.ts";
 import { isVerdict, Verdicts } from "./verdicts.ts";
 import { Writer } from "./writer.ts";
 
@@ -75,7 +75,7 @@ export class Term {
       announcer: this.announcer,
       writer: new Writer(client, cache),
       notices: new NoticeBoard(client, log, (key, notice) => meters.noticed(key, notice)),
-      petitioner: new Petitioner(bus, source, isLeading),
+      petitioner: new Petitioner({ bus, source, isLeading, awaitsPlan: (key) => this.#queue.isWaiting(key) }),
       verdicts: new Verdicts(),
       summaries: new Summaries(
         bus,
@@ -122,13 +122,19 @@ export class Term {
   wakeAll(isAffected: (namespace: string | undefined) => boolean = () => true): void {
     const { cache, summaries } = this.#parts;
     const rollouts = cache.informer(ROLLOUTS);
+    const services = cache.informer(SERVICES).all();
+    // A standby has seen these change, and could do nothing about it.
+    const leaking = new Set(
+      services.filter((service) => priorityOfService(service, undefined) === "urgent").flatMap(INDEXES.managedBy),
+    );
     const keys = [
       ...rollouts.all().map(({ metadata }) => keyOf(metadata)),
-      ...cache.informer(SERVICES).all().flatMap(INDEXES.managedBy),
+      ...services.flatMap(INDEXES.managedBy),
       ...Array.from(summaries.all(), ({ namespace, rollout: name }) => keyOf({ namespace, name })),
     ];
     for (const key of new Set(keys)) {
-      if (isAffected(refOf(key).namespace)) this.wake(key, priorityInSweep(rollouts.get(refOf(key))));
+      if (!isAffected(refOf(key).namespace)) continue;
+      this.wake(key, leaking.has(key) ? "urgent" : priorityInSweep(rollouts.get(refOf(key))));
     }
   }
 

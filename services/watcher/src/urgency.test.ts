@@ -1,5 +1,6 @@
+import { ANALYSIS_RUNS, REPLICA_SETS } from "@sluice/resources";
 import { expect, test } from "vitest";
-import { priorityInSweep, priorityOfChange, priorityOfService, priorityOfVerdict } from "./urgency.ts";
+import { priorityInSweep, priorityOfChange, priorityOfRead, priorityOfService, priorityOfVerdict } from "./urgency.ts";
 
 const rollout = (status, generation = 1) => ({
   metadata: { generation },
@@ -24,6 +25,24 @@ test.each([
   ["another message", { message: "edited" }, "routine"],
 ])("%s in the status", (_what, change, priority) => {
   expect(priorityOfChange(rollout({ ...paused, ...change }), rollout(paused))).toBe(priority);
+});
+
+test.each([
+  ["in the middle of a release", "new", "urgent"],
+  ["of a settled Rollout", "stable", "routine"],
+])("an edit %s", (_when, currentPodHash, priority) => {
+  const status = { stableRS: "stable", currentPodHash };
+  expect(priorityOfChange(rollout(status, 2), rollout(status))).toBe(priority);
+});
+
+test.each([
+  [ANALYSIS_RUNS, "Running", "routine"],
+  [ANALYSIS_RUNS, "Successful", "routine"],
+  [ANALYSIS_RUNS, "Failed", "urgent"],
+  [ANALYSIS_RUNS, "Error", "urgent"],
+  [REPLICA_SETS, "Failed", "routine"],
+])("a change to a $0.kind that is $1 is $2", (type, phase, priority) => {
+  expect(priorityOfRead(type, [{ status: { phase } }, undefined])).toBe(priority);
 });
 
 test.each([

@@ -1,7 +1,8 @@
 // What goes before routine work: whatever a person waits for, and whatever takes traffic away.
-import type { Priority, ResourceType } from "@sluice/kube";
+import type { KubeObject, Priority, ResourceType } from "@sluice/kube";
 import {
   ANALYSIS_RUNS,
+  type AnalysisRun,
   POD_HASH_LABEL,
   type Rollout,
   type RolloutStatus,
@@ -12,8 +13,12 @@ import { PINNED_ANNOTATION, type Verdict } from "@sluice/rollout";
 
 const urgentIf = (isUrgent: unknown): Priority => (isUrgent ? "urgent" : "routine");
 
-/** A widened selector leaks traffic, and a failed run has to abort. */
-export const priorityOfKind = (type: ResourceType): Priority => urgentIf(type === SERVICES || type === ANALYSIS_RUNS);
+const hasGoneWrong = (run: KubeObject | undefined): boolean =>
+  ["Failed", "Error", "Inconclusive"].includes((run as AnalysisRun | undefined)?.status?.phase ?? "");
+
+/** For a change to something that a plan has read. A widened selector leaks traffic, and a failed run has to abort. */
+export const priorityOfRead = (type: ResourceType, versions: (KubeObject | undefined)[]): Priority =>
+  urgentIf(type === SERVICES || (type === ANALYSIS_RUNS && versions.some(hasGoneWrong)));
 
 /** The first list shows every Service as new, and only one that has left its pinned revision cannot wait. */
 export function priorityOfService(next: Service | undefined, previous: Service | undefined): Priority {
@@ -34,6 +39,10 @@ const requestsIn = ({ abort, promoteFull, controllerPause, pauseConditions }: Ro
 export function priorityOfChange(next: Rollout | undefined, previous: Rollout | undefined): Priority {
   // The first list shows every Rollout as new.
   if (!previous) return priorityInSweep(next);
+  // An edit in the middle of a release may be a pause, or a return to the stable template.
+  const { currentPodHash, stableRS } = previous.status ?? {};
+  if (stableRS && currentPodHash !== stableRS && next?.metadata.generation !== previous.metadata.generation)
+    return "urgent";
   const before = requestsIn(previous.status);
   return urgentIf(requestsIn(next?.status).some((isAsked, at) => isAsked && !before[at]));
 }
