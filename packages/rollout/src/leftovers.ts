@@ -16,11 +16,14 @@ export function leftoversOf(
   { namespace = "", name }: { namespace?: string | undefined; name: string },
 ): Leftovers {
   const key = `${namespace}/${name}`;
-  const running = world
-    .find(REPLICA_SETS, "namespace", namespace)
-    .filter(({ metadata, spec }) => spec.replicas && metadata.name === `${name}-${metadata.labels?.[POD_HASH_LABEL]}`);
   const marks = marksLeftBy(world, key);
   const rules = world.holds(DESTINATION_RULES) ? world.find(DESTINATION_RULES, "managedBy", key) : [];
+  // Whoever reads a whole namespace is woken by every change in it.
+  const replicaSets =
+    Object.keys(marks).length + rules.length > 0 ? world.find(REPLICA_SETS, "namespace", namespace) : [];
+  const running = replicaSets.filter(
+    ({ metadata, spec }) => spec.replicas && metadata.name === `${name}-${metadata.labels?.[POD_HASH_LABEL]}`,
+  );
   const rollout = { metadata: { namespace, name, uid: "", resourceVersion: "", creationTimestamp: "" } };
 
   return {

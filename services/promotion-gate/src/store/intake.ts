@@ -99,7 +99,7 @@ const isSameGate = (a: PromotionRequest, b: PromotionRequest): boolean =>
   );
 
 async function takeResult({ db, execute }: Transaction, event: EventOf<"analysis.passing" | "analysis.completed">) {
-  const { cluster, namespace, runUid } = event.data;
+  const { cluster, namespace, rollout, runUid } = event.data;
   const completed = event.type === "dev.sluice.analysis.completed";
   const report = { completed, reportedAt: storableTime(Date.parse(event.time)), result: event.data };
   const isNewer = completed ? sql`true` : sql`${analysisResults.reportedAt} <= excluded.reported_at`;
@@ -115,10 +115,11 @@ async function takeResult({ db, execute }: Transaction, event: EventOf<"analysis
   const analyses = [{ uid: runUid }];
   const has = (part: object) => sql`${promotions.document} @> ${JSON.stringify(part)}`;
   const needsRun = or(has({ request: { terms: { analyses } } }), has({ policies: [{ analyses }] }));
+  const isOwner = rollout === undefined ? undefined : eq(promotions.rollout, rollout);
   const waiting = await db
     .select({ document: promotions.document })
     .from(promotions)
-    .where(and(isPending, eq(promotions.cluster, cluster), eq(promotions.namespace, namespace), needsRun));
+    .where(and(isPending, eq(promotions.cluster, cluster), eq(promotions.namespace, namespace), isOwner, needsRun));
   for (const { document } of waiting) await execute(document, { type: "review" });
 }
 
