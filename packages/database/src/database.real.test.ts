@@ -5,8 +5,10 @@ import { startPostgres } from "@sluice/local-stack";
 import { silentLogger } from "@sluice/service";
 import { sql } from "drizzle-orm";
 import * as fc from "fast-check";
+import { Client } from "pg";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { Database, DatabaseUnavailable, storable, storableKey, storableTime } from "./index.ts";
+import { migrate } from "./migrate.ts";
 
 const migrationsFolder = mkdtempSync(join(tmpdir(), "sluice-migrations-"));
 let postgres, replicas, database;
@@ -14,10 +16,15 @@ let postgres, replicas, database;
 const count = async () => (await database.run((db) => db.execute(sql`select from test.notes`))).rowCount;
 const insert = (db, key) => db.execute(sql`insert into test.notes (key) values (${key})`);
 
+function writeMigrations(folder, statements) {
+  mkdirSync(join(folder, "meta"), { recursive: true });
+  const entries = statements.map((_, index) => ({ tag: String(index), when: index + 1 }));
+  writeFileSync(join(folder, "meta/_journal.json"), JSON.stringify({ entries }));
+  for (const [index, statement] of statements.entries()) writeFileSync(join(folder, `${index}.sql`), statement);
+}
+
 beforeAll(async () => {
-  mkdirSync(join(migrationsFolder, "meta"));
-  writeFileSync(join(migrationsFolder, "meta/_journal.json"), JSON.stringify({ entries: [{ tag: "notes", when: 1 }] }));
-  writeFileSync(join(migrationsFolder, "notes.sql"), "create table test.notes (key text primary key)");
+  writeMigrations(migrationsFolder, ["create table test.notes (key text primary key)"]);
   postgres = await startPostgres();
   await postgres.stop();
   const options = { url: postgres.url, schema: "test", migrationsFolder, log: silentLogger };
@@ -82,6 +89,28 @@ test.each([
     await expect.poll(count).toBe(0);
   },
 );
+
+test("replicas of a later release migrate once and keep the rows, and the earlier release is then refused", async () => {
+  async function queryAs(steps, query) {
+    const folder = mkdtempSync(join(migrationsFolder, "release-"));
+    writeMigrations(folder, steps);
+    const client = new Client(postgres.url);
+    await client.connect();
+    try {
+      await migrate(client, { schema: "kept", migrationsFolder: folder });
+      return (await client.query(query)).rows;
+    } finally {
+      await client.end();
+    }
+  }
+  const first = ["create table kept.notes (key text, moves int default 0)"];
+  const second = [...first, "update kept.notes set moves = moves + 1"];
+  await queryAs(first, "insert into kept.notes (key) values ('a')");
+
+  const seen = await Promise.all([1, 2, 3].map(() => queryAs(second, "select * from kept.notes")));
+  expect(seen.flat()).toEqual(Array(3).fill({ key: "a", moves: 1 }));
+  await expect(queryAs(first, "select 1")).rejects.toThrow(/from a newer release/);
+});
 
 test("a schema that has vanished is made again", async () => {
   await database.run((db) => db.execute(sql`drop schema test cascade`));
