@@ -34,10 +34,9 @@ test("Compose accepts its file, and each service its settings", async () => {
   }
 });
 
-test("actionlint accepts the release workflow", async () => {
-  expect(
-    await run([await findProgram("actionlint"), join(ROOT, ".github/workflows/release.yaml")], { cwd: ROOT }),
-  ).toBe("");
+test("actionlint accepts the workflows", async () => {
+  const files = ["test", "release"].map((name) => `.github/workflows/${name}.yaml`);
+  expect(await run([await findProgram("actionlint"), ...files], { cwd: ROOT })).toBe("");
 });
 
 test("helm lint accepts the chart", async () => {
