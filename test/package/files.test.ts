@@ -1,5 +1,4 @@
 // Files for engines that are not at hand, checked by their makers' own tools.
-import { join } from "node:path";
 import { findProgram } from "@sluice/local-stack";
 import { readSettings } from "@sluice/service";
 import { expect, test } from "vitest";
