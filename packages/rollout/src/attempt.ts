@@ -1,6 +1,6 @@
 // When an attempt begins and ends. Nothing that was granted to one attempt counts for the next.
 import type { AbortCause } from "@sluice/events";
-import { REPLICA_SETS, ROLLOUTS, type Strategy } from "@sluice/resources";
+import { kubeTime, REPLICA_SETS, ROLLOUTS, type Strategy } from "@sluice/resources";
 import { type Action, update, withMetadata } from "./actions.ts";
 import { firstGateOf } from "./first-revision.ts";
 import { type Abort, blankMemory, MEMORY_ANNOTATION, type Memory } from "./memory.ts";
@@ -15,7 +15,11 @@ export const USER_REASON = "a client asked for it";
 
 const gatesOf = ({ canary }: Strategy) => (canary ? stepHashOf(canary.steps) : "blueGreen");
 
-/** Starts from the first gate. The status is rewritten first, so that no request in it reaches the new attempt. */
+/** The status asks for an abort other than the one that is remembered. It may be meant for the attempt that begins. */
+const hasNewAbort = ({ shown, memory }: Release): boolean =>
+  Boolean(shown.abort) && (!memory.abort || shown.abortedAt !== kubeTime(memory.abort.timeMs));
+
+/** Starts from the first gate. The status is rewritten first, so that no promote in it reaches the new attempt. */
 function restart(release: Release, memory: Memory): Release {
   const wasShown = release.snapshot.rollout.status?.currentPodHash === release.current.hash;
   const fresh = {
@@ -29,7 +33,8 @@ function restart(release: Release, memory: Memory): Release {
     promotedAtMs: undefined,
     completedAtMs: undefined,
   };
-  return { ...release, memory: { ...memory, ...fresh }, shown: {}, fence: wasShown };
+  const shown = hasNewAbort(release) ? { abort: true } : {};
+  return { ...release, memory: { ...memory, ...fresh }, shown, fence: wasShown };
 }
 
 type Beginning = { number: number; rollback: string | undefined; first: boolean; staged: boolean };
@@ -53,8 +58,7 @@ export function beginRevision(release: Release, { number, rollback, first, stage
     wasStable: rollback !== undefined || isStable(release) || undefined,
     updated: { timeMs: nowMs, attempt, actor: snapshot.author },
   });
-  // Deleting the ReplicaSet of an aborted revision is no retry.
-  if (!isStable(begun)) return !current.saved && release.shown.abort ? { ...begun, shown: { abort: true } } : begun;
+  if (!isStable(begun)) return begun;
 
   if (!first) return remember(begun, { exposure: 0, promotedAtMs: nowMs, completedAtMs: nowMs });
   const gate = firstGateOf(release);

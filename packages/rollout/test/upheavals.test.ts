@@ -250,6 +250,31 @@ test("a route that is still winding down does not lend its weight to a preview",
   expect([cluster.settle().weight, cluster.shows("next")]).toEqual([0, "c"]);
 });
 
+const editSteps = (cluster) => cluster.edit({ strategy: pausedAt(25, ROUTED) });
+const aborted = (cluster) => cluster.ask({ abort: true }).settle().wait(5);
+
+function afterFirstWrite(cluster) {
+  cluster.step(1);
+  return cluster;
+}
+
+test.each([
+  ["with a change of steps", editSteps],
+  ["between the status and the memory of a new attempt", (cluster) => afterFirstWrite(editSteps(cluster))],
+  ["again, as changed steps lift the first", (cluster) => afterFirstWrite(editSteps(aborted(cluster)))],
+  ["with a change of strategy", (cluster) => cluster.edit({ strategy: { canary: null, blueGreen } })],
+])("an abort that comes %s is not lost", (_when, change) => {
+  const cluster = change(waiting(pausedAt(50, ROUTED))).ask({ abort: true });
+  afterFirstWrite(cluster).wait(5).settle();
+  expect([cluster.status.abort, cluster.weight, cluster.pending]).toEqual([true, 0, undefined]);
+  expect(cluster.factsNamed("rollout.aborted").at(-1).data.attempt).toBe(2);
+});
+
+test("changed steps lift an abort that came before them", () => {
+  const cluster = editSteps(aborted(waiting(pausedAt(50, ROUTED)))).settle();
+  expect([cluster.status.abort, cluster.weight, cluster.pending.attempt]).toEqual([undefined, 25, 2]);
+});
+
 test("deleting a rejected revision's ReplicaSet is no retry", () => {
   const cluster = waiting(pausedAt(50, ROUTED)).decide("rejected").settle().wait(31).settle();
   cluster.remove(cluster.replicaSet("b"));
