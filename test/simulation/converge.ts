@@ -42,6 +42,8 @@ function help(world) {
   const { abort, message } = namespace.status;
   if (abort) return void namespace.ask({ abort: false });
   if (message?.startsWith("InconclusiveAnalysisRun")) return void requestInStatus(world, "promote");
+  const isBeyondHelp = ({ waitingFor }) => /has not been started.*abort and retry/.test(waitingFor.join(" "));
+  if (gate.pending.some(isBeyondHelp)) return void namespace.ask({ abort: true });
   for (const { request } of gate.pending.filter(({ needsPerson }) => needsPerson)) {
     for (const actor of APPROVERS) gate.command(request.promotionId, { type: "approve", actor });
   }

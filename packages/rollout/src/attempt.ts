@@ -70,7 +70,10 @@ export function resume(release: Release): Release {
   const { memory, strategy, proposed, shown, nowMs, snapshot } = release;
   if (isStable(release)) return release;
   const next = { ...memory, attempt: memory.attempt + 1 };
-  if (memory.strategy && gatesOf(memory.strategy) !== gatesOf(strategy)) return restart(release, next);
+  // An edit lifts an abort as it is made, and not later, when a policy or a missing template stops holding it back.
+  const staysAborted =
+    memory.abort && shown.abort && shown.observedGeneration === String(snapshot.rollout.metadata.generation);
+  if (memory.strategy && gatesOf(memory.strategy) !== gatesOf(strategy) && !staysAborted) return restart(release, next);
   if (proposed && topologyOf(proposed) !== memory.proposed && !memory.abort) return restart(release, next);
 
   // A status that does not describe this revision, such as one that was wiped, asks for nothing.

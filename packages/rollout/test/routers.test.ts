@@ -144,6 +144,25 @@ describe.each(ROUTERS)("$name", (router) => {
     expect([cluster.factsNamed("rollout.adopted").length, cluster.repairs]).toEqual([1, []]);
   });
 
+  test("is wound down when the strategy drops it just after its first write", () => {
+    const blueGreen = { activeService: "live", previewService: "next", autoPromotionEnabled: false };
+    const cluster = new RoutedCluster(router);
+    const moveTo = (strategy) => {
+      const rollout = cluster.get("Rollout");
+      return cluster.put({ ...rollout, spec: { ...rollout.spec, strategy } });
+    };
+    const { strategy } = cluster.get("Rollout").spec;
+    // A router that was dropped earlier leaves a memory with no marks.
+    cluster.settle();
+    moveTo({ blueGreen });
+    cluster.started();
+    moveTo(strategy);
+    while (!cluster.routed || !cluster.weight) expect(cluster.step()).toBe(true);
+    moveTo({ blueGreen });
+    cluster.release("c").settle();
+    expect([cluster.shows("next"), cluster.routed ? cluster.weight : 0]).toEqual(["c", 0]);
+  });
+
   test.each([
     ["another router", { canary: { ...HTTP_ROUTE.canary, trafficRouting: gateway({ httpRoute: "new" }) } }],
     ["no router", { canary: {} }],

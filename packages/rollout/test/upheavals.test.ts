@@ -267,12 +267,20 @@ test.each([
   const cluster = change(waiting(pausedAt(50, ROUTED))).ask({ abort: true });
   afterFirstWrite(cluster).wait(5).settle();
   expect([cluster.status.abort, cluster.weight, cluster.pending]).toEqual([true, 0, undefined]);
-  expect(cluster.factsNamed("rollout.aborted").at(-1).data.attempt).toBe(2);
+  expect(cluster.factsNamed("rollout.aborted")).toHaveLength(1);
 });
 
 test("changed steps lift an abort that came before them", () => {
   const cluster = editSteps(aborted(waiting(pausedAt(50, ROUTED)))).settle();
   expect([cluster.status.abort, cluster.weight, cluster.pending.attempt]).toEqual([undefined, 25, 2]);
+});
+
+test("an abort outlasts a change of strategy that a policy held until it was deleted", () => {
+  const cluster = waiting({ blueGreen }).policy({ approvals: { required: 1 } });
+  aborted(cluster.edit({ strategy: { blueGreen: null, ...pausedAt(25, ROUTED) } }).settle());
+  cluster.remove(cluster.get("PromotionPolicy", "production"));
+  expect([cluster.settle().status.abort, cluster.weight]).toEqual([true, 0]);
+  expect(cluster.ask({ abort: false }).settle().weight).toBe(25);
 });
 
 test("deleting a rejected revision's ReplicaSet is no retry", () => {

@@ -1,5 +1,5 @@
 // The two sides of a routed canary, Services or subsets, and the routes between them.
-import { type Canary, SERVICES } from "@sluice/resources";
+import { type Canary, SERVICES, sameJson } from "@sluice/resources";
 import type { Action } from "../actions.ts";
 import type { Course } from "../course.ts";
 import { type Release, remember } from "../release.ts";
@@ -38,12 +38,18 @@ function windDown(router: Router, { canaryWeight, maxWeight }: Split): RouterAct
   return router.subset ? [] : router.release();
 }
 
-/** A Rollout that was deleted and made again at once has no memory of the routes that may still have its weights. */
-function rememberedIn({ revisions, snapshot: { rollout, world } }: Release): Marks | undefined {
+const marksOf = (routers: Router[]): Marks =>
+  Object.fromEntries(routers.flatMap(({ key, mark }) => (mark ? [[key, mark]] : [])));
+
+function rememberedIn({ revisions, strategy, snapshot: { rollout, world } }: Release): Marks | undefined {
   const remembered = revisions.findLast(({ saved }) => saved?.routes)?.saved?.routes;
-  if (remembered) return remembered;
-  const inherited = marksLeftBy(world, `${rollout.metadata.namespace}/${rollout.metadata.name}`);
-  return Object.keys(inherited).length > 0 ? inherited : undefined;
+  // A Rollout that was deleted and made again at once has no memory of the routes that may still have its weights.
+  const known = remembered ?? marksLeftBy(world, `${rollout.metadata.namespace}/${rollout.metadata.name}`);
+  // A mark reaches memory one write after its object, and the strategy may have changed in between.
+  const former = revisions.findLast(({ saved }) => saved?.strategy)?.saved?.strategy?.canary;
+  const hasChanged = former && !sameJson(former.trafficRouting, strategy.canary?.trafficRouting);
+  const all = hasChanged ? { ...known, ...marksOf(routersOf(rollout, former, world, known)) } : known;
+  return remembered || Object.keys(all).length > 0 ? all : undefined;
 }
 
 export function switchboardOf(release: Release, canary: Canary) {
@@ -108,9 +114,7 @@ export function switchboardOf(release: Release, canary: Canary) {
   }
 
   /** To be remembered. */
-  const marks: Marks = Object.fromEntries(
-    [...routers, ...dropped].flatMap(({ key, mark }) => (mark ? [[key, mark]] : [])),
-  );
+  const marks = marksOf([...routers, ...dropped]);
 
   const isWindingDown = dropped.some((router) => router.canaryWeight);
   return { canaryWeight, isWindingDown, hashOf, connect, weights, marks };
