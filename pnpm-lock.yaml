@@ -1000,6 +1000,9 @@ importers:
       fastify:
         specifier: 'catalog:'
         version: 5.12.10
+      p-limit:
+        specifier: 'catalog:'
+        version: 7.3.3
       selfsigned:
         specifier: 'catalog:'
         version: 5.5.0

@@ -90,7 +90,7 @@ try {
     proxy.calls.length = 0;
     await delay(IDLE_MS);
     const idleWrites = proxy.calls.filter(
-      ({ method, url }) => method !== "GET" && !/\/(leases|events)\b/.test(url.pathname),
+      ({ method, url }) => method !== "GET" && !/\/leases\b/.test(url.pathname),
     ).length;
     const lists = await Promise.all([REPLICA_SETS, ANALYSIS_RUNS].map((type) => stack.client.list(type)));
     const series = (await metricsOf(watcher)).match(/^\w/gm).length;

@@ -2,18 +2,23 @@ import { type KubeClient, keyOf } from "@sluice/kube";
 import { EVENTS, kubeTime, ROLLOUTS, type Rollout } from "@sluice/resources";
 import { FIELD_MANAGER, type Notice } from "@sluice/rollout";
 import { type Logger, messageOf } from "@sluice/service";
+import pLimit from "p-limit";
 
 /** A release makes about a dozen, and they trigger notifications. */
 const MOST_WAITING = 50_000;
+/** One request at a time leaves the API server to the releases, but falls ever further behind many of them. */
+const WAITING_PER_REQUEST = 50;
+const MOST_REQUESTS = 16;
 const LONGEST_MESSAGE = 1_024;
 
-/** Records Kubernetes Events, one at a time and off the path of any release. They are for people, and may be lost. */
+/** Records each Rollout's Kubernetes Events in order, off the path of its release. They are for people, and may be lost. */
 export class NoticeBoard {
   readonly #client: KubeClient;
   readonly #log: Logger;
   readonly #onPost: (key: string, notice: Notice) => void;
+  readonly #limit = pLimit(1);
+  readonly #lastOf = new Map<string, Promise<unknown>>();
   #waiting = 0;
-  #last: Promise<unknown> = Promise.resolve();
   #serial = 0n;
 
   constructor(client: KubeClient, log: Logger, onPost: (key: string, notice: Notice) => void) {
@@ -24,7 +29,8 @@ export class NoticeBoard {
 
   post({ metadata: { name, namespace, uid } }: Rollout, notice: Notice): void {
     const { reason, message, warning } = notice;
-    this.#onPost(keyOf({ namespace, name }), notice);
+    const key = keyOf({ namespace, name });
+    this.#onPost(key, notice);
     this.#log.info({ namespace, rollout: name, reason }, message);
     if (this.#waiting >= MOST_WAITING) {
       this.#log.warn({ namespace, rollout: name, reason }, "too many Events wait to be recorded; leaving this one out");
@@ -45,10 +51,19 @@ export class NoticeBoard {
       lastTimestamp: time,
       count: 1,
     };
-    this.#waiting++;
-    this.#last = this.#last
-      .then(() => this.#client.create(EVENTS, event))
+    this.#countWaiting(1);
+    const recorded: Promise<unknown> = Promise.resolve(this.#lastOf.get(key))
+      .then(() => this.#limit(() => this.#client.create(EVENTS, event)))
       .catch((error: unknown) => this.#log.debug({ cause: messageOf(error) }, "could not record an Event"))
-      .finally(() => this.#waiting--);
+      .finally(() => {
+        this.#countWaiting(-1);
+        if (this.#lastOf.get(key) === recorded) this.#lastOf.delete(key);
+      });
+    this.#lastOf.set(key, recorded);
+  }
+
+  #countWaiting(change: number): void {
+    this.#waiting += change;
+    this.#limit.concurrency = Math.min(MOST_REQUESTS, 1 + Math.floor(this.#waiting / WAITING_PER_REQUEST));
   }
 }
