@@ -250,6 +250,33 @@ test("a route that is still winding down does not lend its weight to a preview",
   expect([cluster.settle().weight, cluster.shows("next")]).toEqual([0, "c"]);
 });
 
+test("a route's weight waits for the stable pods, also when its router is dropped and comes back", () => {
+  const cluster = waiting(pausedAt(50, ROUTED));
+  cluster.readyLimit = (version) => (version === "a" ? 2 : 4);
+  cluster.settle().edit({ strategy: { canary: { trafficRouting: null, steps: [{ pause: {} }] } } });
+  expect(cluster.settle().weight).toBe(50);
+  expect(cluster.edit({ strategy: pausedAt(25, ROUTED) }).settle().weight).toBe(50);
+  cluster.readyLimit = () => 4;
+  expect(cluster.settle().weight).toBe(25);
+});
+
+test("the canary side does not turn back to a replaced revision when the next step lowers the weight", () => {
+  const steps = [{ setWeight: 50 }, { setWeight: 25 }, { pause: {} }];
+  const cluster = waiting(pausedAt(50, ROUTED));
+  cluster.readyLimit = (version) => (version === "a" ? 2 : 4);
+  cluster.settle().release("c", { strategy: { canary: { steps } } });
+  const shown = ["b"];
+  cluster.afterWrite = () => shown.at(-1) !== cluster.shows("next") && shown.push(cluster.shows("next"));
+  for (let writes = 0; writes < 30 && shown.length === 1; writes++) {
+    cluster.runPods(cluster.replicaSet("c") ?? cluster.replicaSet("b"));
+    cluster.step(2);
+  }
+  // The status goes on to the next step, and the watcher dies before the old weight is forgotten.
+  cluster.step(1);
+  expect(cluster.status.currentStepIndex).toBe(1);
+  expect([cluster.settle().weight, shown]).toEqual([50, ["b", "c"]]);
+});
+
 const editSteps = (cluster) => cluster.edit({ strategy: pausedAt(25, ROUTED) });
 const aborted = (cluster) => cluster.ask({ abort: true }).settle().wait(5);
 

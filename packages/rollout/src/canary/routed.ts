@@ -36,7 +36,9 @@ export function shiftTraffic(release: Release, canary: Canary): Shift {
   // The canary side serves one revision at a time. One that was replaced keeps it until its weight is gone, or until
   // the current one has earned that weight and has the pods for it.
   const wanted = allowedWeight(release, canary);
-  const holder = revisions.find((revision) => revision !== stable && revision.saved?.exposure) ?? current;
+  // During that handover both remember the weight.
+  const exposed = revisions.filter((revision) => revision !== stable && revision.saved?.exposure);
+  const holder = exposed.find(({ hash }) => hash === switchboard.hashOf("canary")) ?? exposed[0] ?? current;
   const exposure = holder === stable ? 0 : Math.min(whole, holder.saved?.exposure ?? 0);
   const canRelieve = isInFlight(release) && Math.min(wanted, shareCoveredBy(current, count, whole)) >= exposure;
   const carrier = canRelieve ? current : holder;

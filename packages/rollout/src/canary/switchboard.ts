@@ -143,5 +143,10 @@ export function leaveRouters(course: Course): Course {
   const sizeOf = (revision: Revision) => ({
     size: Math.max(revision.size, revision === release.stable ? release.stableCount : course.sizeOf(revision).size),
   });
-  return { ...left, traffic: sides.length > 0 ? sides : routing, isWindingDown, sizeOf };
+  // The weight stays in memory for as long as the routes have it, in case a router comes back.
+  const { current, memory } = release;
+  const exposureOf = (revision: Revision) => Math.max(course.exposureOf(revision), revision.saved?.exposure ?? 0);
+  const exposure = memory.stableHash === current.hash ? 0 : Math.max(memory.exposure, current.saved?.exposure ?? 0);
+  const traffic = sides.length > 0 ? sides : routing;
+  return { ...left, release: remember(left.release, { exposure }), traffic, isWindingDown, sizeOf, exposureOf };
 }
