@@ -7,5 +7,5 @@ export { assessRun, startRun } from "../../packages/analysis/src/run.ts";
 export { record } from "../../packages/analysis/src/tally.ts";
 export { resultFact } from "../../services/analysis-runner/src/facts.ts";
 export { decide, unopened } from "../../services/promotion-gate/src/core/decide.ts";
-export { advance, endingOf, isPredecessor } from "../../services/promotion-gate/src/core/lineage.ts";
+export { endingOf, follow } from "../../services/promotion-gate/src/core/lineage.ts";
 export { analysesOf } from "../../services/promotion-gate/src/core/promotion.ts";

@@ -1,6 +1,6 @@
 // The gate's store and inbox around its real core. A transaction is one step, so a crash loses only what is unsent.
 import { nameOf, sourceOf, toEvent } from "@sluice/events";
-import { advance, analysesOf, decide, endingOf, isPredecessor, unopened } from "./cores.ts";
+import { analysesOf, decide, endingOf, follow, unopened } from "./cores.ts";
 
 const SOURCE = sourceOf("promotion-gate");
 const LINEAGE_EVENTS = /^rollout\.(updated|retried|aborted|completed|adopted|deleted)$/;
@@ -80,13 +80,9 @@ export class Gate {
 
   #advance(event) {
     const { rolloutUid } = event.data;
-    const known = this.#lineages.get(rolloutUid);
-    const lineage = advance(known ?? { sinceMs: Date.parse(event.time) }, event);
     const [holderUid, holder] = this.#lineages.entries().find(([, { gone }]) => !gone) ?? [];
-    if (!known && !lineage.gone && holder) {
-      if (isPredecessor(lineage, holder)) lineage.gone = "replaced";
-      else this.#save(holderUid, { ...holder, gone: "replaced" });
-    }
+    const { lineage, takesName } = follow(this.#lineages.get(rolloutUid), holder, event);
+    if (takesName && holder) this.#save(holderUid, { ...holder, gone: "replaced" });
     this.#save(rolloutUid, lineage);
     return lineage;
   }

@@ -49,8 +49,8 @@ function stableWithoutMemory(
   const latest = revisions.at(-1);
   const claimed = rollout.status?.stableRS;
   const standing = revisions.filter(isStanding);
-  const rival = standing.find((revision) => revision !== latest);
-  // A status that calls the newest revision stable is not believed while an older one still serves.
+  const rival = standing.find((revision) => revision !== latest && (!revision.saved || revision.saved.wasStable));
+  // A status that calls the newest revision stable is not believed while an older one that may be so still serves.
   if (claimed && (foreign || claimed !== latest?.hash || !rival)) return claimed;
   const restored = revisions.map(({ replicaSet }) => inheritedMemoryOf(replicaSet)?.stableHash).findLast(Boolean);
   if (restored && !foreign) return restored;

@@ -277,6 +277,25 @@ test("the canary side does not turn back to a replaced revision when the next st
   expect([cluster.settle().weight, shown]).toEqual([50, ["b", "c"]]);
 });
 
+test("a replaced revision that still remembers a weight gets none once the canary side shows the stable one", () => {
+  const cluster = finish(waiting(pausedAt(50, ROUTED)).release("c").settle());
+  const set = cluster.replicaSet("b");
+  const memory = { ...JSON.parse(set.metadata.annotations["sluice.dev/memory"]), exposure: 50 };
+  cluster.patch(set, { metadata: { annotations: { "sluice.dev/memory": JSON.stringify(memory) } } });
+  cluster.resetRoute(100);
+  cluster.afterWrite = () => expect(cluster.shows("next")).toBe("c");
+  expect(cluster.settle().weight).toBe(0);
+});
+
+test("with memory lost on the way back, a live revision that was never stable does not become so", () => {
+  const cluster = waiting({ blueGreen: { ...blueGreen, postPromotionAnalysis: ANALYSIS } });
+  cluster.readyLimit = (version) => (version === "a" ? 0 : 4);
+  cluster.grant().settle().release("a").settle();
+  cluster.patch(cluster.replicaSet("a"), { metadata: { annotations: { "sluice.dev/memory": null } } });
+  expect(cluster.shows("live")).toBe("b");
+  expect(cluster.versionOf(cluster.settle().status.stableRS)).toBe("a");
+});
+
 const editSteps = (cluster) => cluster.edit({ strategy: pausedAt(25, ROUTED) });
 const aborted = (cluster) => cluster.ask({ abort: true }).settle().wait(5);
 

@@ -113,6 +113,8 @@ export class Referee {
     const stable = namespace.all("ReplicaSet").find((set) => hashOf(set) === rollout?.status?.stableRS);
     if (!stable || !stable.metadata.annotations["sluice.dev/memory"]) return;
     const { spec, status } = rollout;
+    // With the last valid strategy destroyed too, there is nothing to go by until the spec is mended.
+    const isUnmanaged = spec.typo && namespace.all("ReplicaSet").every((set) => !memoryOf(set).strategy);
     const { actual, intended } = traffic;
     const isRouted = this.#strategies.every((one) => kindOf(one) === "routed");
     const name = namespace.versionOf(status.stableRS);
@@ -121,7 +123,7 @@ export class Referee {
     };
 
     if (this.untoldAborts.size > 0) throw new Violation(4, "an abort was shown in the status, and never announced");
-    if (namespace.readyLimit(name) < spec.replicas) return;
+    if (isUnmanaged || namespace.readyLimit(name) < spec.replicas) return;
     traffic.isUpset = false;
     if (!actual.live || actual.live !== intended.live || actual.next !== intended.next)
       fail("a selector is not repaired");

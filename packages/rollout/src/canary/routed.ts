@@ -36,16 +36,18 @@ export function shiftTraffic(release: Release, canary: Canary): Shift {
   // The canary side serves one revision at a time. One that was replaced keeps it until its weight is gone, or until
   // the current one has earned that weight and has the pods for it.
   const wanted = allowedWeight(release, canary);
-  // During that handover both remember the weight.
-  const exposed = revisions.filter((revision) => revision !== stable && revision.saved?.exposure);
-  const holder = exposed.find(({ hash }) => hash === switchboard.hashOf("canary")) ?? exposed[0] ?? current;
+  // Its memory of that weight lasts a write longer, during which the side must not turn back to it.
+  const shownHash = switchboard.hashOf("canary");
+  const mayHold = (revision: Revision) => revision === current || shownHash !== release.stableHash;
+  const exposed = revisions.filter((revision) => revision !== stable && revision.saved?.exposure && mayHold(revision));
+  const holder = exposed.find(({ hash }) => hash === shownHash) ?? exposed.at(-1) ?? current;
   const exposure = holder === stable ? 0 : Math.min(whole, holder.saved?.exposure ?? 0);
   const canRelieve = isInFlight(release) && Math.min(wanted, shareCoveredBy(current, count, whole)) >= exposure;
   const carrier = canRelieve ? current : holder;
   const carrierCount = carrier === current ? count : stableCount;
   const hasNoSide = canary.canaryService && !serviceNamed(release, canary.canaryService);
   const allowed = carrier === current && !hasNoSide ? wanted : 0;
-  const nextHash = isCutOff(release, canary) ? release.stableHash : canaryHashOf(release, switchboard.hashOf("canary"));
+  const nextHash = isCutOff(release, canary) ? release.stableHash : canaryHashOf(release, shownHash);
   const canaryHash = exposure > 0 ? carrier.hash : nextHash;
   // Under another strategy, a revision that had all the traffic had it through the stable side.
   const hasStableSide = exposure === whole && switchboard.hashOf("stable") === holder.hash;
@@ -58,7 +60,7 @@ export function shiftTraffic(release: Release, canary: Canary): Shift {
     const lingering = Math.min(live, whole - stableCanTake(release, whole, !dynamic));
     if (allowed <= standing) return Math.min(standing, Math.max(allowed, lingering));
     const isReady =
-      switchboard.hashOf("canary") === current.hash || count === 0
+      shownHash === current.hash || count === 0
         ? provenAvailable(current) >= enoughOf(canary, canarySize(release, canary, allowed)) &&
           (!stable || stable.available >= Math.floor((stableCount * (whole - allowed)) / whole))
         : false;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { advance, endingOf, isPredecessor } from "./lineage.ts";
+import { advance, endingOf, follow } from "./lineage.ts";
 
 const fact = (name, revision?, attempt?, more = {}) => ({
   type: `dev.sluice.${name}`,
@@ -41,5 +41,18 @@ test.each([
   ["within the second that Kubernetes cuts off", 9_001, false],
   ["earlier", 8_000, true],
 ])("an unknown UID whose first fact is %s", (_story, sinceMs, expected) => {
-  expect(isPredecessor({ sinceMs }, { sinceMs: 10_000 })).toBe(expected);
+  const first = { ...fact("rollout.updated", 1), time: new Date(sinceMs).toISOString() };
+  const { lineage, takesName } = follow(undefined, { sinceMs: 10_000 }, first);
+  expect([lineage.gone === "replaced", takesName]).toEqual([expected, !expected]);
+});
+
+test.each([
+  ["asks again, later than its namesake", "replaced", asked(2, 3, 30), true],
+  ["asked again before its namesake did", "replaced", asked(2, 3, 15), false],
+  ["only repeats itself", "replaced", asked(2, 2, 30), false],
+  ["is known to be deleted", "deleted", asked(2, 3, 30), false],
+])("a Rollout that was taken for gone, and %s", (_story, gone, event, isBack) => {
+  const holder = advance({ sinceMs: 10_000 }, asked(1, 1, 20));
+  const { lineage, takesName } = follow({ ...advance({ sinceMs: 0 }, own), gone }, holder, event);
+  expect([endingOf(lineage, event.data) === undefined, takesName]).toEqual([isBack, isBack]);
 });

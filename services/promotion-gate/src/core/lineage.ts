@@ -62,9 +62,32 @@ export function advance(lineage: Lineage, event: LineageEvent): Lineage {
   return next;
 }
 
-/** Whether a UID that the gate has not heard of is a predecessor of the one that has its name, heard of late. */
-export const isPredecessor = (newcomer: Lineage, holder: Lineage): boolean =>
-  newcomer.sinceMs + TIME_PRECISION_MS < holder.sinceMs;
+/** A clock can make a Rollout look like its own predecessor. It then asks again, later than its namesake last did. */
+const isStillThere = (before: Lineage, { asked }: Lineage, holder: Lineage | undefined): boolean =>
+  asked !== undefined &&
+  before.asked !== undefined &&
+  compare(asked, before.asked) > 0 &&
+  asked.number > (holder?.asked?.number ?? 0);
+
+/**
+ * A UID's lineage after an event, and whether it takes its name from `holder`, the namesake that is not gone. `known`
+ * is missing for a UID that the gate has not heard of, which may also be a predecessor that it hears of late.
+ */
+export function follow(
+  known: Lineage | undefined,
+  holder: Lineage | undefined,
+  event: LineageEvent,
+): { lineage: Lineage; takesName: boolean } {
+  const lineage = advance(known ?? { sinceMs: Date.parse(event.time) }, event);
+  if (known) {
+    const { gone, ...revived } = lineage;
+    const takesName = gone === "replaced" && isStillThere(known, lineage, holder);
+    return { lineage: takesName ? revived : lineage, takesName };
+  }
+  if (lineage.gone) return { lineage, takesName: false };
+  const isPredecessor = holder !== undefined && lineage.sinceMs + TIME_PRECISION_MS < holder.sinceMs;
+  return { lineage: isPredecessor ? { ...lineage, gone: "replaced" } : lineage, takesName: !isPredecessor };
+}
 
 /** Why a request can no longer be pending, if it cannot. */
 export function endingOf(

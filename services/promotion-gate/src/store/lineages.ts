@@ -1,5 +1,5 @@
 import { sameJson } from "@sluice/resources";
-import { advance, endingOf, isPredecessor, type Lineage, type LineageEvent } from "../core/lineage.ts";
+import { endingOf, follow, type Lineage, type LineageEvent } from "../core/lineage.ts";
 import type { Transaction } from "./ledger.ts";
 import type { RolloutKey } from "./queries.ts";
 import type { Namesake } from "./rows.ts";
@@ -8,13 +8,11 @@ import type { Namesake } from "./rows.ts";
 export async function advanceRollout(transaction: Transaction, event: LineageEvent): Promise<Lineage> {
   const namesakes = await transaction.rows.namesakes(event.data);
   const known = namesakes.find(({ rolloutUid }) => rolloutUid === event.data.rolloutUid);
-  const lineage = advance(known?.lineage ?? { sinceMs: Date.parse(event.time) }, event);
-
   const holder = namesakes.find((namesake) => !namesake.lineage.gone);
-  if (!known && !lineage.gone && holder) {
+  const { lineage, takesName } = follow(known?.lineage, holder?.lineage, event);
+  if (takesName && holder) {
     const key = { ...event.data, rolloutUid: holder.rolloutUid };
-    if (isPredecessor(lineage, holder.lineage)) lineage.gone = "replaced";
-    else await save(transaction, key, holder, { ...holder.lineage, gone: "replaced" });
+    await save(transaction, key, holder, { ...holder.lineage, gone: "replaced" });
   }
   await save(transaction, event.data, known, lineage);
   return lineage;
