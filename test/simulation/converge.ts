@@ -7,6 +7,9 @@ const MOST_WAITS = 60;
 /** Longer than any freeze and any jump of a clock. */
 const LONG_WAIT_MS = 3 * 3_600_000;
 
+/** A policy's run can no longer be started, or the gate holds to a result that someone has wiped from its run. */
+const NEEDS_ANOTHER_ATTEMPT = /has not been started.*abort and retry|measure again/;
+
 function heal(world) {
   const { namespace, bus, gate, runner } = world;
   bus.start();
@@ -42,11 +45,20 @@ function help(world) {
   const { abort, message } = namespace.status;
   if (abort) return void namespace.ask({ abort: false });
   if (message?.startsWith("InconclusiveAnalysisRun")) return void requestInStatus(world, "promote");
-  const isBeyondHelp = ({ waitingFor }) => /has not been started.*abort and retry/.test(waitingFor.join(" "));
-  if (gate.pending.some(isBeyondHelp)) return void namespace.ask({ abort: true });
+  if (gate.pending.some(({ waitingFor }) => NEEDS_ANOTHER_ATTEMPT.test(waitingFor.join(" "))))
+    return void namespace.ask({ abort: true });
   for (const { request } of gate.pending.filter(({ needsPerson }) => needsPerson)) {
     for (const actor of APPROVERS) gate.command(request.promotionId, { type: "approve", actor });
   }
+}
+
+/** Only some releases can do without a stable revision that is gone, so its template is applied as a last resort. */
+function bringBackStable({ namespace }) {
+  const { message, stableRS } = namespace.status;
+  const { object } =
+    namespace.changes.find(({ kind, key }) => kind === "ReplicaSet" && key.endsWith(`-${stableRS}`)) ?? {};
+  if (object && message?.includes("Apply its template to bring it back"))
+    namespace.release(object.spec.template.spec.containers[0].image.replace("shop:", ""));
 }
 
 export function converge(world) {
@@ -56,6 +68,7 @@ export function converge(world) {
   for (let waits = 0; waits < MOST_WAITS; waits++) {
     world.rest();
     if (!shortfallOf(world)) return;
+    if (waits === MOST_WAITS / 2) bringBackStable(world);
     help(world);
     world.rest();
     namespace.nowMs += waits === MOST_WAITS / 4 ? LONG_WAIT_MS : 31_000;

@@ -65,9 +65,9 @@ function stableWithoutMemory(
   const service = name ? world.get(SERVICES, { namespace: rollout.metadata.namespace, name }) : undefined;
   const selected = service?.spec.selector?.[POD_HASH_LABEL];
   // A deleted namesake may have left the selector on a revision that has no traffic to keep, and was never promoted.
-  const isUnproven = revisions.some(
-    ({ hash, size, saved }) => hash === selected && size === 0 && saved && !saved.wasStable,
-  );
+  const isUnproven =
+    (areNewborn && rollout.spec.replicas !== 0) ||
+    revisions.some(({ hash, size, saved }) => hash === selected && size === 0 && saved && !saved.wasStable);
   return (isUnproven ? undefined : selected) ?? standing[0]?.hash ?? UNKNOWN_HASH;
 }
 

@@ -296,6 +296,13 @@ test("with memory lost on the way back, a live revision that was never stable do
   expect(cluster.versionOf(cluster.settle().status.stableRS)).toBe("a");
 });
 
+test("the canary side turns only after a weight that the next revision may not have is gone", () => {
+  const cluster = new Cluster(pausedAt(25, ROUTED), { replicas: 0 }).settle().release("b");
+  cluster.resetRoute(100);
+  cluster.afterWrite = () => expect([cluster.shows("next"), cluster.weight]).not.toEqual(["b", 100]);
+  expect([cluster.settle().shows("next"), cluster.weight]).toEqual(["b", 25]);
+});
+
 const editSteps = (cluster) => cluster.edit({ strategy: pausedAt(25, ROUTED) });
 const aborted = (cluster) => cluster.ask({ abort: true }).settle().wait(5);
 
@@ -419,4 +426,15 @@ test("a selector does not make a revision stable that is remembered as never hav
   cluster.resetService("live", { "rollouts-pod-template-hash": hashOf(cluster.replicaSet("b")) });
   cluster.ask({ stableRS: null }).settle();
   expect([cluster.sizes, cluster.versionOf(cluster.status.stableRS)]).toEqual(["b:0 c:0", undefined]);
+});
+
+test("nor does it when no ReplicaSet has a pod or a memory", () => {
+  const cluster = new Cluster({ blueGreen }).settle().policy({ approvals: { required: 1 } });
+  const selector = { [POD_HASH_LABEL]: hashOf(cluster.replicaSet("a")) };
+  const unborn = { metadata: { annotations: { "sluice.dev/memory": null } }, spec: { replicas: 0 } };
+  cluster.release("b").settle();
+  for (const set of cluster.all("ReplicaSet")) cluster.patch(set, unborn);
+  cluster.resetService("live", selector);
+  cluster.ask({ stableRS: null }).settle();
+  expect([cluster.replicaSet("a").spec.replicas, cluster.versionOf(cluster.status.stableRS)]).toEqual([0, undefined]);
 });

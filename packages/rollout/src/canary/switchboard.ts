@@ -88,14 +88,15 @@ export function switchboardOf(release: Release, canary: Canary) {
 
   /**
    * The next writes, in the only safe order. The stable side must show the stable revision before it gets weight, and
-   * the canary side turns to another revision only when it has none. `isStableLast` is for a stable side that has to
-   * lose weight before it can turn.
+   * the canary side turns to another revision only once it has no more than that may have. `isStableLast` is for a
+   * stable side that has to lose weight before it can turn.
    */
   function connect(split: Split, canaryHash: string, isStableLast = false): Action[] {
     const [stableSide, canarySide] = [point("stable", release.stableHash), point("canary", canaryHash)];
     // Both subsets are in one object, which a plan can write only once.
     const sides = stableSide.every(({ type }) => type === SERVICES) ? [...stableSide, ...canarySide] : stableSide;
-    const isCanaryFirst = split.canaryWeight > 0 || hashOf("canary") === undefined;
+    const keepsWeight = split.canaryWeight > 0 && split.canaryWeight >= (canaryWeight ?? 0);
+    const isCanaryFirst = keepsWeight || hashOf("canary") === undefined;
     const usual = isCanaryFirst ? [sides, route(split)] : [stableSide, route(split), canarySide];
     const stages = isStableLast ? [canarySide, route(split), stableSide] : usual;
     stages.push(dropped.find((router) => router.subset && !lingering.includes(router))?.release() ?? []);
