@@ -39,8 +39,9 @@ export function invalidFacts(
  */
 export function predecessorFacts(release: Release): Fact[] {
   const others = release.revisions.filter((revision) => revision !== release.current);
+  const previous = others.findLast(({ saved }) => saved);
   return others
-    .filter((revision) => revision === release.stable || revision === others.at(-1))
+    .filter((revision) => revision === release.stable || revision === previous)
     .flatMap((current) => {
       const { saved } = current;
       // How it was adopted, or was the first, can be told only while it is the current one.

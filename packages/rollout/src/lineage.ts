@@ -22,7 +22,7 @@ export function revisionsOf({ rollout, world }: Pick<Snapshot, "rollout" | "worl
     .sort((a, b) => a.number - b.number || createdAt(a) - createdAt(b) || a.hash.localeCompare(b.hash));
 }
 
-function mirroredNumber({ metadata }: Rollout): number {
+export function mirroredNumber({ metadata }: Rollout): number {
   const mirrored = (metadata.generation ?? 1) > 1 ? wholeNumber(metadata.annotations?.[REVISION_ANNOTATION]) : 0;
   return Math.min(mirrored ?? 0, 999_999);
 }

@@ -411,6 +411,21 @@ test.each([
   expect([data.revision, data.images, cluster.shows("live")]).toEqual([3, ["shop:a"], "a"]);
 });
 
+test("its number is not used again after an older revision has stood in for it", () => {
+  const cluster = waiting({ blueGreen }).release("c").settle().edit({ typo: true });
+  cluster.remove(cluster.replicaSet("c"));
+  const { data } = cluster.settle().release("a").settle().factsNamed("rollout.updated").at(-1);
+  expect([data.revision, data.images]).toEqual([4, ["shop:a"]]);
+});
+
+test("an abort is told of although two more templates came before the next plan", () => {
+  const cluster = waiting({ blueGreen }).decide("rejected");
+  cluster.step();
+  cluster.release("c").step();
+  const aborts = cluster.release("a").settle().factsNamed("rollout.aborted");
+  expect(aborts.map(({ data }) => data.images)).toEqual([["shop:b"]]);
+});
+
 test("a skip under an inconclusive background analysis measures again, and skips nothing", () => {
   const cluster = waiting({ canary: { analysis: ANALYSIS, steps: [{ pause: {} }, { setWeight: 50 }] } });
   cluster.measure("Inconclusive").settle().ask({ currentStepIndex: 1, pauseConditions: null }).settle();

@@ -81,7 +81,9 @@ export class Referee {
     if (stableRS && stableRS !== before.stableRS) this.#becameStable(basis, stableRS);
     if (!basis || this.traffic.isUpset) return;
     const set = this.namespace.get("ReplicaSet", `shop-${currentPodHash}`);
-    if (abortedAt && !before.abortedAt && !memoryOf(set).abort) this.untoldAborts.add(currentPodHash);
+    // A return that is shown and not yet remembered has no beginning in the history either.
+    const hasBegun = this.namespace.all("ReplicaSet").every((other) => numberOf(other) <= numberOf(set));
+    if (abortedAt && !before.abortedAt && hasBegun && !memoryOf(set).abort) this.untoldAborts.add(currentPodHash);
     const isSameRelease = currentPodHash === before.currentPodHash && observedGeneration === before.observedGeneration;
     if (before.abort && !abort && isSameRelease && currentPodHash !== stableRS && !before.promoteFull)
       throw new Violation(5, "a request to abort was dropped");
