@@ -66,7 +66,7 @@ function stableWithoutMemory(
   const selected = service?.spec.selector?.[POD_HASH_LABEL];
   // A deleted namesake may have left the selector on a revision that has no traffic to keep, and was never promoted.
   const isUnproven =
-    (areNewborn && rollout.spec.replicas !== 0) ||
+    (areNewborn && rollout.spec?.replicas !== 0) ||
     revisions.some(({ hash, size, saved }) => hash === selected && size === 0 && saved && !saved.wasStable);
   return (isUnproven ? undefined : selected) ?? standing[0]?.hash ?? UNKNOWN_HASH;
 }
