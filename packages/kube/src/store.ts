@@ -47,6 +47,14 @@ export class Store<T extends KubeObject> {
     if (versionOf(object) > reached && (!known || versionOf(known) < versionOf(object))) this.#swap(known, object);
   }
 
+  /** Records a write and announces it now, for a watch can be seconds behind. */
+  anticipate(object: T): void {
+    const known = this.get(object.metadata);
+    this.record(object);
+    const next = this.get(object.metadata);
+    if (next !== known) for (const listener of this.#listeners) listener(next, known);
+  }
+
   /** Drops an object that one has deleted oneself. */
   forget({ metadata }: KubeObject): void {
     const known = this.get(metadata);

@@ -1,7 +1,7 @@
 // Answers the gate, which has already checked who is asking and what they may do.
 import { applicationQuestions, type Refusal } from "@sluice/events";
-import { answer } from "@sluice/events/bus";
-import { hasStatus, type KubeClient, type ObjectRef } from "@sluice/kube";
+import { answer, type Question } from "@sluice/events/bus";
+import { hasStatus, type KubeClient, keyOf, type ObjectRef } from "@sluice/kube";
 import { APPLICATIONS, type Application, type Operation } from "@sluice/resources";
 import {
   argoAnnotation,
@@ -97,9 +97,15 @@ export function answerQuestions({
     return detail(written);
   }
 
-  answer(leadership, questions.get, (ref) => about(ref, detail));
+  /** One slow diff must not hold up the answers about other Applications. */
+  const answerEach = <Request extends ObjectRef, Reply>(
+    question: Question<Request, Reply>,
+    handle: (request: Request) => Promise<Reply>,
+  ) => answer(leadership, question, handle, { about: keyOf });
 
-  answer(leadership, questions.refresh, (ref) =>
+  answerEach(questions.get, (ref) => about(ref, detail));
+
+  answerEach(questions.refresh, (ref) =>
     about(ref, async (app) => {
       if (control.standingBack) return detail(app);
       return detail(
@@ -108,7 +114,7 @@ export function answerQuestions({
     }),
   );
 
-  answer(leadership, questions.diff, (ref) =>
+  answerEach(questions.diff, (ref) =>
     about(ref, async (app) => {
       const { snapshot, view } = await observer.observe(app, []);
       if ("invalid" in snapshot) return refuse("conflict", snapshot.invalid.join(" ") || "It is being deleted.");
@@ -119,11 +125,11 @@ export function answerQuestions({
     }),
   );
 
-  answer(leadership, questions.sync, ({ actor, prune, dryRun, ...ref }) =>
+  answerEach(questions.sync, ({ actor, prune, dryRun, ...ref }) =>
     about(ref, (app) => request(app, actor, { prune, dryRun })),
   );
 
-  answer(leadership, questions.rollback, ({ actor, id, prune, ...ref }) =>
+  answerEach(questions.rollback, ({ actor, id, prune, ...ref }) =>
     about(ref, async (app) => {
       const spec = specOf(app).value;
       if (spec && automationOf(spec)) {

@@ -21,6 +21,7 @@ type Parts = {
   signingKey: string | undefined;
   /** Every replica hears an order, and only the one that drives its Rollout answers. */
   onlyIf: (order: Order) => boolean;
+  onWritten: (rollout: Rollout) => void;
 };
 
 /** Carries out what people ask through the API. The gate has checked their rights. */
@@ -29,7 +30,10 @@ export function answerCommands(parts: Parts): void {
   const { namespaces = [undefined], instanceId, observe } = ownership.scope;
   // An observer writes nothing, and must not answer in place of a watcher that would.
   for (const namespace of observe ? [] : namespaces) {
-    answer(bus, commandQuestion({ cluster, instanceId, namespace }), (order) => carryOut(parts, order), { onlyIf });
+    answer(bus, commandQuestion({ cluster, instanceId, namespace }), (order) => carryOut(parts, order), {
+      onlyIf,
+      about: ({ rolloutUid }) => rolloutUid,
+    });
   }
 }
 
@@ -77,7 +81,7 @@ async function write(parts: Parts, order: Order, rollout: Rollout, edit: Edit): 
     ...attribute(parts, order, rollout, edit),
   ];
   const subresource = edit.part === "status" ? "status" : undefined;
-  await client.patch(ROLLOUTS, rollout.metadata, patch, { format: "json", subresource });
+  parts.onWritten(await client.patch(ROLLOUTS, rollout.metadata, patch, { format: "json", subresource }));
   return undefined;
 }
 

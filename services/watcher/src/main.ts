@@ -96,7 +96,16 @@ await runService("watcher", watcherSettings, async (context) => {
 
   const onlyIf = ({ namespace }: { namespace: string }) =>
     leadership.isLeading && ownership.in(namespace).kind !== "ceded";
-  answerCommands({ bus, cluster, client, ownership, attribution, onlyIf, signingKey: settings.SLUICE_WATCHER_KEY });
+  answerCommands({
+    bus,
+    cluster,
+    client,
+    ownership,
+    attribution,
+    onlyIf,
+    signingKey: settings.SLUICE_WATCHER_KEY,
+    onWritten: (rollout) => rollouts.anticipate(rollout),
+  });
   await Promise.all([cache.sync(), term?.begun]);
   answerWorkloads({ bus, cluster, client, cache, scope, onlyIf });
 

@@ -265,3 +265,19 @@ test("a question gets its answer, or the reason that it cannot", async () => {
   expect(await ask(bus, question, 2)).toBe(1);
   await expect(ask(bus, question, 3)).rejects.toThrow("odd");
 });
+
+test("a question waits for those about the same thing, even if they fail, and for no others", async () => {
+  const question = { subject: "test.turns", request: z.string(), reply: z.string() };
+  const [held, begun] = [Promise.withResolvers(), []];
+  async function handle(text) {
+    begun.push(text);
+    return text === "a1" ? held.promise : text;
+  }
+  answer(bus, question, handle, { about: (text) => text[0] });
+  const [first, second] = [ask(bus, question, "a1"), ask(bus, question, "a2")];
+  expect(await ask(bus, question, "b1")).toBe("b1");
+  expect(begun).toEqual(["a1", "b1"]);
+  held.reject(new Error("refused"));
+  await expect(first).rejects.toThrow("refused");
+  expect(await second).toBe("a2");
+});

@@ -5,7 +5,7 @@ export { consume } from "./consume.ts";
 export { DELIVERY_MEMORY_MS, deliveryBucket, deliveryKey } from "./deliveries.ts";
 export { Doorbell } from "./doorbell.ts";
 export { type Batch, Follower } from "./follow.ts";
-export { answer, ask } from "./questions.ts";
+export { answer, ask, type Question } from "./questions.ts";
 export type { Session } from "./session.ts";
 export { summaryBucket, summaryKey } from "./summaries.ts";
 export { canResume, endOfStream, type Place, tail } from "./tail.ts";

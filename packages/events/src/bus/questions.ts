@@ -4,6 +4,7 @@ import type { Msg } from "nats";
 import { z } from "zod";
 import type { Bus } from "./bus.ts";
 import type { Session } from "./session.ts";
+import { turns } from "./turns.ts";
 
 const TIMEOUT_MS = 5_000;
 
@@ -18,6 +19,8 @@ type Manner<Request> = {
   onlyIf?: (request: Request) => boolean;
   /** A question does not wait for the one before. */
   atOnce?: boolean;
+  /** A question waits only for those before it that are about the same thing. */
+  about?: (request: Request) => string;
 };
 
 const failure = z.object({ error: z.string() });
@@ -55,13 +58,17 @@ export async function askIn<Request, Reply>(
 export async function answerIn<Request, Reply>(
   { nats, ended }: Session,
   question: Question<Request, Reply>,
-  { onlyIf, atOnce }: Manner<Request>,
+  { onlyIf, atOnce, about }: Manner<Request>,
   handle: (request: Request, subject: string) => Promise<Reply>,
 ): Promise<void> {
+  const inTurn = turns();
   async function respond(message: Msg): Promise<void> {
     try {
       const request = question.request.parse(message.json());
-      if (onlyIf?.(request) ?? true) message.respond(JSON.stringify(await handle(request, message.subject)));
+      const reply = async () => {
+        if (onlyIf?.(request) ?? true) message.respond(JSON.stringify(await handle(request, message.subject)));
+      };
+      await (about ? inTurn(about(request), reply) : reply());
     } catch (error) {
       if (!nats.isClosed()) message.respond(JSON.stringify({ error: messageOf(error).slice(0, 500) }));
     }
@@ -73,7 +80,7 @@ export async function answerIn<Request, Reply>(
   for await (const message of questions) {
     // A stored message can be pulled to any subject of the puller's account, but it keeps its own.
     if (message.subject.split(".")[0] !== subject.split(".")[0]) continue;
-    if (atOnce) void respond(message);
+    if (atOnce || about) void respond(message);
     else await respond(message);
   }
 }

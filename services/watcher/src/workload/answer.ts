@@ -1,6 +1,6 @@
 import { type Workload, workloadQuestion } from "@sluice/events";
 import { answer, type Bus } from "@sluice/events/bus";
-import type { KubeClient, ObjectRef } from "@sluice/kube";
+import { type KubeClient, keyOf, type ObjectRef } from "@sluice/kube";
 import { ANALYSIS_RUNS, POD_HASH_LABEL, PODS, REPLICA_SETS, ROLLOUTS } from "@sluice/resources";
 import type { Scope } from "@sluice/scope";
 import type { ClusterCache } from "../cluster-cache.ts";
@@ -29,5 +29,5 @@ export function answerWorkloads({ bus, cluster, client, cache, scope, onlyIf }: 
   }
   const { namespaces = [undefined], instanceId } = scope;
   for (const namespace of namespaces)
-    answer(bus, workloadQuestion({ cluster, instanceId, namespace }), read, { onlyIf });
+    answer(bus, workloadQuestion({ cluster, instanceId, namespace }), read, { onlyIf, about: keyOf });
 }

@@ -1,0 +1,9 @@
+/** Gives a function that does work under the same key in order, and under different keys side by side. */
+export function turns(): (key: string, work: () => Promise<void>) => Promise<void> {
+  const lastOf = new Map<string, Promise<void>>();
+  return (key, work) => {
+    const done = (lastOf.get(key) ?? Promise.resolve()).then(work, work);
+    lastOf.set(key, done);
+    return done.finally(() => lastOf.get(key) === done && lastOf.delete(key));
+  };
+}
