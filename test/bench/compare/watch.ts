@@ -14,12 +14,13 @@ const imageIn = ({ template }) => template.spec.containers[0].image;
 const SLIM = new Map([
   [
     ROLLOUTS,
-    ({ metadata, spec, status: { observedGeneration, phase, message, stableRS, pauseConditions } = {} }) => ({
+    ({ metadata, spec, status: { observedGeneration, phase, message, stableRS, pauseConditions, abort } = {} }) => ({
       image: imageIn(spec),
       phase: observedGeneration === String(metadata.generation) ? phase : "Unobserved",
       message,
       stable: stableRS,
       isHeld: pauseConditions?.length > 0,
+      isAborted: !!abort,
     }),
   ],
   [
@@ -76,6 +77,7 @@ export class FleetWatch {
       isPreviewed: selectsNext(app.preview),
       isHealthy: !!next && rollout?.image === image && rollout.phase === "Healthy" && rollout.stable === next.hash,
       isHeld: rollout?.image === image && rollout.phase === "Paused" && rollout.isHeld,
+      isAborted: !!rollout?.isAborted,
       phase: rollout?.phase,
       message: rollout?.message,
     };

@@ -33,6 +33,7 @@ export async function startWholeSluice(site, { profiled }) {
     stop: watcher.stop,
     start: watcher.start,
     profile: profiled && ((file) => startProfile(inspectorPort, `${file}-${profiled}.cpuprofile`)),
+    orderAbort: ({ namespace, name }) => api("POST", `/rollouts/${namespace}/${name}/abort`),
     async prepareApproval({ namespace, name }) {
       for (const deadline = performance.now() + PENDING_WITHIN_MS; performance.now() < deadline; await delay(20)) {
         const { items } = await api("GET", `/promotions?state=pending&namespace=${namespace}&rollout=${name}`);

@@ -41,6 +41,7 @@ export function verdicts(results) {
     never(largeRestart.writes),
     alone(urgent.approval, "under", 1000),
     alone(urgent.abort, "under", 1000),
+    alone(urgent.orderedAbort, "under", 1000),
     growth(blueGreen.seconds, largeBlueGreen.seconds),
     growth(restart.seconds, largeRestart.seconds),
     growth(restart.memory, largeRestart.memory),
