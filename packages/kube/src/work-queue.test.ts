@@ -3,11 +3,12 @@ import { WorkQueue } from "./work-queue.ts";
 
 afterEach(() => vi.useRealTimers());
 
-function queueOf(work, concurrency = 1) {
+function queueOf(work, concurrency = 1, options = {}) {
   const ran = [];
   const errors = [];
   const queue = new WorkQueue({
     concurrency,
+    ...options,
     onError: (error) => errors.push(error),
     work: async (key) => work(key, ran.push(key)),
   });
@@ -31,6 +32,14 @@ test("urgent work does not wait for routine work to end", async () => {
   queue.add("routine");
   queue.add("abort", "urgent");
   await expect.poll(() => ran).toEqual(["slow", "abort"]);
+});
+
+test("routine work can be given fewer places, which takes none from urgent work", async () => {
+  const { queue, ran } = queueOf(() => new Promise(() => {}), 2, { routinePlaces: () => 1 });
+  for (const key of ["slow", "routine"]) queue.add(key);
+  queue.start();
+  for (const key of ["a", "b", "c", "d"]) queue.add(key, "urgent");
+  await expect.poll(() => ran).toEqual(["slow", "a", "b", "c"]);
 });
 
 test("what arrives during a sweep of idle keys does not wait for its end", async () => {

@@ -12,6 +12,8 @@ export type Priority = (typeof PRIORITIES)[number];
 type WorkQueueOptions = {
   /** Urgent work may take as many places again, so that it never waits for routine work to end. */
   concurrency: number;
+  /** How many places other work may have just now, if that can be fewer. */
+  routinePlaces?: () => number;
   /** Resolves with the time (epoch milliseconds) at which the key should run again, if there is one. */
   work: (key: string) => Promise<number | undefined>;
   onError: (error: unknown, key: string) => void;
@@ -73,12 +75,13 @@ export class WorkQueue {
   }
 
   #fill(): void {
-    const { concurrency } = this.#options;
+    const { concurrency, routinePlaces } = this.#options;
+    const places = routinePlaces?.() ?? concurrency;
     const order = this.#routineTurns < ROUTINE_TURNS ? PRIORITIES : (["urgent", "idle", "routine"] as const);
     for (const priority of order) {
       const waiting = this.#waiting[priority];
       for (const key of waiting) {
-        if (!this.#open || this.#running.size >= (priority === "urgent" ? 2 : 1) * concurrency) return;
+        if (!this.#open || this.#running.size >= (priority === "urgent" ? 2 * concurrency : places)) return;
         if (this.#running.has(key)) continue;
         waiting.delete(key);
         const done = this.#run(key, priority).then(() => {

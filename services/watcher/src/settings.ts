@@ -19,6 +19,8 @@ export const watcherSettings = commonSettings.extend({
     .min(1)
     .max(1000)
     .default(32)
-    .describe("How many Rollouts are reconciled at once."),
+    .describe(
+      "How many Rollouts are reconciled at once. While most writes take over 50 ms, routine work gets as few as a quarter.",
+    ),
 });
 export type WatcherSettings = z.output<typeof watcherSettings>;

@@ -14,6 +14,7 @@ import { Petitioner } from "./petitioner.ts";
 import { Reconciler } from "./reconciler.ts";
 import { Summaries } from "./summaries.ts";
 import { Tenure } from "./tenure.ts";
+import { Throttle } from "./throttle.ts";
 import { priorityInSweep, priorityOfService, priorityOfVerdict } from "./urgency.ts";
 import { isVerdict, Verdicts } from "./verdicts.ts";
 import { Writer } from "./writer.ts";
@@ -66,6 +67,7 @@ export class Term {
     });
     this.#tenure = tenure;
     this.announcer = new Announcer({ bus, log, ended, maySpeak: isLeading, onStuckChange: (key) => this.wake(key) });
+    const throttle = new Throttle(settings.SLUICE_WORKERS);
     this.#parts = {
       cluster,
       source,
@@ -73,7 +75,7 @@ export class Term {
       attribution,
       ownership: tenure,
       announcer: this.announcer,
-      writer: new Writer(client, cache),
+      writer: new Writer(client, cache, throttle),
       notices: new NoticeBoard(client, log, (key, notice) => meters.noticed(key, notice)),
       petitioner: new Petitioner({ bus, source, isLeading, awaitsPlan: (key) => this.#queue.isWaiting(key) }),
       verdicts: new Verdicts(),
@@ -87,6 +89,7 @@ export class Term {
     const reconciler = new Reconciler(this.#parts, this.#bystander);
     this.#queue = new WorkQueue({
       concurrency: settings.SLUICE_WORKERS,
+      routinePlaces: () => throttle.places,
       work: (key) =>
         meters.timed(
           key,

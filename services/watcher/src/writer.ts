@@ -2,6 +2,7 @@ import { hasStatus, type KubeClient, type KubeObject, type ObjectRef, type Resou
 import { REPLICA_SETS, ROLLOUTS, type Rollout, type RolloutStatus } from "@sluice/resources";
 import { type Action, mergePatch } from "@sluice/rollout";
 import type { ClusterCache } from "./cluster-cache.ts";
+import type { Throttle } from "./throttle.ts";
 
 export const targetOf = (action: Action): ObjectRef =>
   action.kind === "create" ? { name: "", ...action.manifest.metadata } : action.object.metadata;
@@ -18,8 +19,10 @@ const conditional = ({ metadata: { resourceVersion } }: KubeObject, patch: Recor
 export class Writer {
   readonly #client: KubeClient;
   readonly #cache: ClusterCache;
+  readonly #throttle: Throttle;
 
-  constructor(client: KubeClient, cache: ClusterCache) {
+  constructor(client: KubeClient, cache: ClusterCache, throttle: Throttle) {
+    this.#throttle = throttle;
     this.#client = client;
     this.#cache = cache;
   }
@@ -89,8 +92,9 @@ export class Writer {
     known: KubeObject | undefined,
     write: () => Promise<KubeObject | undefined>,
   ) {
+    const startMs = performance.now();
     try {
-      return await write();
+      return await write().finally(() => this.#throttle.noteWrite(performance.now() - startMs));
     } catch (error) {
       if (!hasStatus(error, 409) && !(known && hasStatus(error, 404))) throw error;
       await this.#refresh(key, type, ref, known);
