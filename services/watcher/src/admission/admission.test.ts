@@ -78,6 +78,19 @@ describe("authors", () => {
     expect(authorOf(rollout)).toBeUndefined();
   });
 
+  const staged = { annotations: { ...annotations, "sluice.dev/replicas": "staged" } };
+  test.each([
+    ["a pause", created, version("v2", 3, { annotations }, { paused: true }), "developer"],
+    ["a pause, where the last author was unknown", version("v1", 1), version("v2", 3, { annotations }), "developer"],
+    ["another template", created, version("v3", 3, { annotations }), undefined],
+    ["a staged count", created, version("v2", 3, staged, { replicas: 9 }), undefined],
+    ["nothing, but older than the last version seen", version("v3", 3), version("v2", 5, { annotations }), undefined],
+  ])("a stamp that was passed over, and followed by %s", (_story, last, next, author) => {
+    const authors = new Authors(KEY);
+    authors.of("key", last);
+    expect([authors.of("key", next), authors.of("key", next)]).toEqual([author, author]);
+  });
+
   test("an author outlasts scaling, but not a change that the webhook missed", () => {
     const authors = new Authors(KEY);
     const later = [

@@ -9,6 +9,9 @@ export const AUTHOR_ANNOTATION = "sluice.dev/author";
 /** A Rollout has no UID yet when it is created, so that stamp is tied to the time instead. */
 const CREATED_WITHIN_MS = 60_000;
 
+/** How many generations back a stamp is looked for, when the watcher has passed over some. */
+const MOST_PASSED_OVER = 64;
+
 const stamp = z.object({ name: z.string(), time: z.iso.datetime(), signature: z.string() });
 
 type Version = Pick<Written, "metadata" | "spec">;
@@ -19,10 +22,12 @@ function templateOf({ spec }: Version): string | undefined {
   return typeof template === "object" && template !== null ? templateDigestOf(template) : undefined;
 }
 
+const changesStagedCount = (next: Version, previous: Version): boolean =>
+  next.metadata.annotations?.[STAGED_REPLICAS_ANNOTATION] === "staged" &&
+  (next.spec?.replicas ?? 1) !== (previous.spec?.replicas ?? 1);
+
 const isAuthoredChange = (next: Version, previous: Version): boolean =>
-  templateOf(next) !== templateOf(previous) ||
-  (next.metadata.annotations?.[STAGED_REPLICAS_ANNOTATION] === "staged" &&
-    (next.spec?.replicas ?? 1) !== (previous.spec?.replicas ?? 1));
+  templateOf(next) !== templateOf(previous) || changesStagedCount(next, previous);
 
 function signatureOf(key: string, rollout: Version, author: string, time: string): string {
   const { namespace, name, uid, generation } = rollout.metadata;
@@ -53,27 +58,40 @@ function stampedAuthor(key: string, rollout: Version): string | undefined {
   return generation !== 1 || isTimely ? found.name : undefined;
 }
 
+/**
+ * A fresh read or a new list can pass over the stamped generation. A stamp from in between still names whoever wrote
+ * this template, but it does not cover the count.
+ */
+function authorSince(key: string, rollout: Version, previous: Version | undefined): string | undefined {
+  const { generation = 0 } = rollout.metadata;
+  const last = previous && !changesStagedCount(rollout, previous) ? previous.metadata.generation : undefined;
+  const earliest = Math.max(Math.min((last ?? generation) + 1, generation), generation - MOST_PASSED_OVER);
+  for (let stamped = generation; stamped >= earliest; stamped--) {
+    const name = stampedAuthor(key, { ...rollout, metadata: { ...rollout.metadata, generation: stamped } });
+    if (name !== undefined) return name;
+  }
+  return undefined;
+}
+
 /** Remembers an author beyond the generation of the stamp, until the next change that would need a new one. */
 export class Authors {
   readonly #signingKey: string;
-  readonly #known = new Map<string, { name: string; rollout: Version }>();
+  readonly #seen = new Map<string, { name: string | undefined; rollout: Version }>();
 
   constructor(signingKey: string) {
     this.#signingKey = signingKey;
   }
 
-  /** Should be shown every version of the Rollout, in order. */
+  /** Should be shown the versions of the Rollout in order, and then its absence. */
   of(key: string, rollout: Version | undefined): string | undefined {
-    const known = this.#known.get(key);
-    const before = known?.rollout.metadata;
+    if (!rollout) return void this.#seen.delete(key);
+    const seen = this.#seen.get(key);
+    const previous = seen?.rollout.metadata.uid === rollout.metadata.uid ? seen?.rollout : undefined;
     const stands =
-      known &&
-      rollout &&
-      before?.uid === rollout.metadata.uid &&
-      (before?.generation === rollout.metadata.generation || !isAuthoredChange(rollout, known.rollout));
-    const name = stands ? known.name : rollout && stampedAuthor(this.#signingKey, rollout);
-    if (rollout && name !== undefined) this.#known.set(key, { name, rollout });
-    else this.#known.delete(key);
+      previous &&
+      (previous.metadata.generation === rollout.metadata.generation || !isAuthoredChange(rollout, previous));
+    const name = (stands ? seen?.name : undefined) ?? authorSince(this.#signingKey, rollout, previous);
+    this.#seen.set(key, { name, rollout });
     return name;
   }
 }
