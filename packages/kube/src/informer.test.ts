@@ -51,15 +51,16 @@ test("one's own write is read back at once, is not undone by an older event, and
   expect(informer.get({ name: "a" })).toEqual(at("a", 3));
 });
 
-test("an anticipated write is announced once, whether it or its event comes first", async () => {
+test("an anticipated write is announced once, and never ahead of a version that came before it", async () => {
   const events = Promise.withResolvers();
-  const { informer, heard } = await informerOn({ lists: [[1, at("a", 1)]], watches: [events.promise] });
-  informer.anticipate(at("a", 3));
-  expect(heard).toEqual(["a@1", "a@3"]);
-  events.resolve([at("a", 2), at("a", 3), at("b", 4)].map((object) => ({ type: "MODIFIED", object })));
-  await expect.poll(() => heard).toEqual(["a@1", "a@3", "b@4"]);
-  informer.anticipate(at("b", 4));
-  expect(heard).toHaveLength(3);
+  const { informer, heard } = await informerOn({ lists: [[2, at("a", 1), at("b", 2)]], watches: [events.promise] });
+  informer.anticipate(at("a", 3), at("a", 1));
+  informer.anticipate(at("b", 5), at("b", 4));
+  expect(heard.slice(2)).toEqual(["a@3"]);
+  events.resolve([at("a", 3), at("b", 4), at("b", 5)].map((object) => ({ type: "MODIFIED", object })));
+  await expect.poll(() => heard.slice(2)).toEqual(["a@3", "b@4", "b@5"]);
+  informer.anticipate(at("b", 5), at("b", 4));
+  expect(heard).toHaveLength(5);
 });
 
 test("a late answer does not bring back an object that the watch has seen deleted", async () => {

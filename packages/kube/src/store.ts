@@ -47,9 +47,10 @@ export class Store<T extends KubeObject> {
     if (versionOf(object) > reached && (!known || versionOf(known) < versionOf(object))) this.#swap(known, object);
   }
 
-  /** Records a write and announces it now, for a watch can be seconds behind. */
-  anticipate(object: T): void {
+  /** Announces a write now, for a watch can be seconds behind. Not if that would pass over a version. */
+  anticipate(object: T, replaced: T): void {
     const known = this.get(object.metadata);
+    if (!known || versionOf(known) !== versionOf(replaced)) return;
     this.record(object);
     const next = this.get(object.metadata);
     if (next !== known) for (const listener of this.#listeners) listener(next, known);

@@ -42,6 +42,14 @@ test("routine work can be given fewer places, which takes none from urgent work"
   await expect.poll(() => ran).toEqual(["slow", "a", "b", "c"]);
 });
 
+test("urgent work does not use up the few places of routine work", async () => {
+  const { queue, ran } = queueOf(() => new Promise(() => {}), 4, { routinePlaces: () => 1 });
+  for (const key of ["a", "b"]) queue.add(key, "urgent");
+  for (const key of ["routine", "waits"]) queue.add(key);
+  queue.start();
+  await expect.poll(() => ran).toEqual(["a", "b", "routine"]);
+});
+
 test("what arrives during a sweep of idle keys does not wait for its end", async () => {
   const { queue, ran } = queueOf((_key, turn) => {
     if (turn === 1) setImmediate(() => queue.add("changed"));

@@ -26,6 +26,7 @@ export class WorkQueue {
   readonly #running = new Map<string, Promise<void>>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
   readonly #failures = new Map<string, number>();
+  #runningUrgent = 0;
   #open = false;
   #isFillDue = false;
   #routineTurns = 0;
@@ -75,25 +76,32 @@ export class WorkQueue {
   }
 
   #fill(): void {
-    const { concurrency, routinePlaces } = this.#options;
-    const places = routinePlaces?.() ?? concurrency;
     const order = this.#routineTurns < ROUTINE_TURNS ? PRIORITIES : (["urgent", "idle", "routine"] as const);
     for (const priority of order) {
       const waiting = this.#waiting[priority];
       for (const key of waiting) {
-        if (!this.#open || this.#running.size >= (priority === "urgent" ? 2 * concurrency : places)) return;
+        if (!this.#open || !this.#hasPlaceFor(priority)) return;
         if (this.#running.has(key)) continue;
         waiting.delete(key);
         const done = this.#run(key, priority).then(() => {
           this.#running.delete(key);
+          if (priority === "urgent") this.#runningUrgent--;
           if (this.depth > 0) this.#fillSoon();
         });
         this.#running.set(key, done);
-        if (priority !== "urgent") this.#routineTurns = priority === "idle" ? 0 : this.#routineTurns + 1;
+        if (priority === "urgent") this.#runningUrgent++;
+        else this.#routineTurns = priority === "idle" ? 0 : this.#routineTurns + 1;
         // Idle work seldom waits for anything, so much of it in one turn would hold up all else.
         if (priority === "idle") return this.#fillSoon();
       }
     }
+  }
+
+  #hasPlaceFor(priority: Priority): boolean {
+    const { concurrency, routinePlaces } = this.#options;
+    const { size } = this.#running;
+    if (priority === "urgent") return size < 2 * concurrency;
+    return size < concurrency && size - this.#runningUrgent < (routinePlaces?.() ?? concurrency);
   }
 
   async #run(key: string, priority: Priority): Promise<void> {

@@ -21,7 +21,7 @@ type Parts = {
   signingKey: string | undefined;
   /** Every replica hears an order, and only the one that drives its Rollout answers. */
   onlyIf: (order: Order) => boolean;
-  onWritten: (rollout: Rollout) => void;
+  onWritten: (written: Rollout, replaced: Rollout) => void;
 };
 
 /** Carries out what people ask through the API. The gate has checked their rights. */
@@ -81,7 +81,7 @@ async function write(parts: Parts, order: Order, rollout: Rollout, edit: Edit): 
     ...attribute(parts, order, rollout, edit),
   ];
   const subresource = edit.part === "status" ? "status" : undefined;
-  parts.onWritten(await client.patch(ROLLOUTS, rollout.metadata, patch, { format: "json", subresource }));
+  parts.onWritten(await client.patch(ROLLOUTS, rollout.metadata, patch, { format: "json", subresource }), rollout);
   return undefined;
 }
 

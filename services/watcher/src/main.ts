@@ -104,7 +104,7 @@ await runService("watcher", watcherSettings, async (context) => {
     attribution,
     onlyIf,
     signingKey: settings.SLUICE_WATCHER_KEY,
-    onWritten: (rollout) => rollouts.anticipate(rollout),
+    onWritten: (written, replaced) => rollouts.anticipate(written, replaced),
   });
   await Promise.all([cache.sync(), term?.begun]);
   answerWorkloads({ bus, cluster, client, cache, scope, onlyIf });
