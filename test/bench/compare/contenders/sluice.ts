@@ -7,7 +7,7 @@ import { startProfile } from "./profile.ts";
 
 const PENDING_WITHIN_MS = 60_000;
 
-/** All of Sluice, as `sluice up` runs it. `profiled` names a service whose CPU is profiled while a measure runs. */
+/** All of Sluice, with the webhook as in the chart. `profiled` names a service whose CPU is profiled while a measure runs. */
 export async function startWholeSluice(site, { profiled }) {
   const [port, inspectorPort] = [await freePort(), await freePort()];
   await installCrds(site.client);
@@ -15,6 +15,7 @@ export async function startWholeSluice(site, { profiled }) {
     kubeconfig: site.contenderKubeconfig,
     dataDir: join(site.folder, "sluice"),
     port,
+    admission: true,
     serviceEnv: profiled && { [profiled]: { NODE_OPTIONS: `--inspect=127.0.0.1:${inspectorPort}` } },
   });
   site.cleanUp.defer(sluice.stop);

@@ -46,15 +46,12 @@ export const MEASURES = {
     ),
   },
   urgent: {
+    samples: measure("urgent", "urgent: acts of each kind before the burst ended", (run) => run.barePatchMs.length),
     usualApproval: measure("urgent", "urgent: p50 of approvals, ms", at("approvalMs", 50)),
     approval: measure("urgent", "urgent: p99 of approvals, ms", at("approvalMs", 99)),
     usualAbort: measure("urgent", "urgent: p50 of aborts, ms", at("abortMs", 50)),
     abort: measure("urgent", "urgent: p99 of aborts, ms", at("abortMs", 99)),
     abortHeard: measure("urgent", "urgent: p99 of aborts reaching a watch, ms", at("abortHeardMs", 99)),
-    abortActedOn: measure("urgent", "urgent: p99 of aborts from there on, ms", ({ abortMs, abortHeardMs }) => {
-      const rest = abortMs.map((ms, index) => ms - abortHeardMs[index]);
-      return percentile(rest, 99);
-    }),
     usualOrderedAbort: measure("urgent", "urgent: p50 of aborts through the API, ms", at("orderedAbortMs", 50)),
     orderedAbort: measure("urgent", "urgent: p99 of aborts through the API, ms", at("orderedAbortMs", 99)),
     bare: measure("urgent", "urgent: p99 of a bare Service patch, ms", at("barePatchMs", 99)),

@@ -53,6 +53,12 @@ test("what must never happen is judged by the worst run", () => {
   expect(met([idle({}), idle({}), idle({ "get pods": 1 })])).toBe(false);
 });
 
+test("the runs that survived do not meet a target for one that failed", () => {
+  const met = (contender) =>
+    verdict([idle({}), result("idle", contender, { failure: "It ended." })], "watches, in the worst run").met;
+  expect(["sluice", "peer"].map(met)).toEqual([false, true]);
+});
+
 test("a target without its figures is neither met nor missed", () => {
   expect(new Set(verdicts(SLUICE).map(({ met }) => met))).toEqual(new Set([undefined]));
 });

@@ -2,27 +2,36 @@ import { MEASURES, peersIn, spreadIn } from "./measures.ts";
 
 const { approval, withdrawal, blueGreen, canary, largeBlueGreen, idle, urgent, restart, largeRestart } = MEASURES;
 
-/** Sluice's figures against their targets, by medians. `met` is undefined where a figure is missing. */
+/** Sluice's figures against their targets, by medians. `met` is undefined without a figure, and false after a failed run. */
 export function verdicts(results) {
   const median = (measure, contender = "sluice") => spreadIn(results, measure, contender)?.median ?? Number.NaN;
-  const judged = (label, value, bound, limit) => {
+  const hasFailed = ({ scenario }) =>
+    results.some((one) => one.failure && one.contender === "sluice" && one.scenario === scenario);
+  const judged = (measure, label, value, bound, limit) => {
     const holds = { "at most": value <= limit, under: value < limit, "at least": value >= limit, over: value > limit };
-    return { label, value, target: `${bound} ${limit}`, met: Number.isNaN(value) ? undefined : holds[bound] };
+    const met = Number.isNaN(value) ? undefined : holds[bound] && !hasFailed(measure);
+    return { label, value, target: `${bound} ${limit}`, met };
   };
-  const alone = (measure, ...target) => judged(measure.label, median(measure), ...target);
+  const alone = (measure, ...target) => judged(measure, measure.label, median(measure), ...target);
   const never = (measure) =>
     judged(
+      measure,
       `${measure.label}, in the worst run`,
       spreadIn(results, measure, "sluice")?.most ?? Number.NaN,
       "at most",
       0,
     );
   const ratio = (measure, above, below, ...target) =>
-    judged(`${measure.label}; ${above} / ${below}`, median(measure, above) / median(measure, below), ...target);
+    judged(
+      measure,
+      `${measure.label}; ${above} / ${below}`,
+      median(measure, above) / median(measure, below),
+      ...target,
+    );
   const peers = peersIn(results);
   const againstPeers = (measure, limit) => peers.map((peer) => ratio(measure, "sluice", peer, "at most", limit));
   const growth = (small, large) =>
-    judged(`${large.label}; over ${small.scenario}`, median(large) / median(small), "at most", 11);
+    judged(large, `${large.label}; over ${small.scenario}`, median(large) / median(small), "at most", 11);
   const lead = (peer) => (peer.endsWith("-unthrottled") ? ["over", 1] : ["at least", 3]);
 
   return [

@@ -14,7 +14,8 @@ export async function restart(run, { apps, nextVersion }) {
   const seconds = (await timeUntil(run, actedOn, contender.start)) / 1000;
   await untilReleased(run, app, version);
   await untilQuiet(run, LONG_QUIET_SECONDS);
-  const others = newRequests().filter(({ name }) => !name.startsWith(app.name));
+  const isOwnSetUp = ({ what }) => what.endsWith(" mutatingwebhookconfigurations");
+  const others = newRequests().filter((request) => !request.name.startsWith(app.name) && !isOwnSetUp(request));
   const pid = contender.pid();
   return { seconds, requests: tally(others), memoryMiB: memoryByProcess(pid), peakMiB: peakMemoryOf(pid) };
 }

@@ -71,6 +71,7 @@ export async function urgent(run, fleet) {
     if (!isOver) for (const [kind, ms] of Object.entries(await act())) samples[kind].push(ms);
   });
   const [{ seconds }] = await Promise.all([burst, ...timed]);
-  if (samples.abortMs.length === 0) throw new Error("The burst was over before the first abort: use more Rollouts.");
+  if (Object.values(samples).some(({ length }) => length === 0))
+    throw new Error("The burst was over before each kind of act had been timed: use more Rollouts.");
   return { ...samples, seconds };
 }
