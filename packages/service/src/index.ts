@@ -5,3 +5,4 @@ export { codeOf, explainListenError, messageOf, UserError } from "./errors.ts";
 export { scrapedGauge } from "./gauge.ts";
 export { type Logger, silentLogger } from "./log.ts";
 export { runService, type ServiceContext } from "./run-service.ts";
+export { turns } from "./turns.ts";

@@ -1,7 +1,7 @@
 import { type KubeClient, keyOf } from "@sluice/kube";
 import { EVENTS, kubeTime, ROLLOUTS, type Rollout } from "@sluice/resources";
 import { FIELD_MANAGER, type Notice } from "@sluice/rollout";
-import { type Logger, messageOf } from "@sluice/service";
+import { type Logger, messageOf, turns } from "@sluice/service";
 import pLimit from "p-limit";
 
 /** A release makes about a dozen, and they trigger notifications. */
@@ -17,7 +17,7 @@ export class NoticeBoard {
   readonly #log: Logger;
   readonly #onPost: (key: string, notice: Notice) => void;
   readonly #limit = pLimit(1);
-  readonly #lastOf = new Map<string, Promise<unknown>>();
+  readonly #inTurn = turns();
   #waiting = 0;
   #serial = 0n;
 
@@ -52,14 +52,9 @@ export class NoticeBoard {
       count: 1,
     };
     this.#countWaiting(1);
-    const recorded: Promise<unknown> = Promise.resolve(this.#lastOf.get(key))
-      .then(() => this.#limit(() => this.#client.create(EVENTS, event)))
+    void this.#inTurn(key, () => this.#limit(() => this.#client.create(EVENTS, event)))
       .catch((error: unknown) => this.#log.debug({ cause: messageOf(error) }, "could not record an Event"))
-      .finally(() => {
-        this.#countWaiting(-1);
-        if (this.#lastOf.get(key) === recorded) this.#lastOf.delete(key);
-      });
-    this.#lastOf.set(key, recorded);
+      .finally(() => this.#countWaiting(-1));
   }
 
   #countWaiting(change: number): void {

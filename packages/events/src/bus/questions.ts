@@ -1,10 +1,9 @@
 import { addAbortListener } from "node:events";
-import { messageOf } from "@sluice/service";
+import { messageOf, turns } from "@sluice/service";
 import type { Msg } from "nats";
 import { z } from "zod";
 import type { Bus } from "./bus.ts";
 import type { Session } from "./session.ts";
-import { turns } from "./turns.ts";
 
 const TIMEOUT_MS = 5_000;
 

@@ -1,6 +1,6 @@
 /** Gives a function that does work under the same key in order, and under different keys side by side. */
-export function turns(): (key: string, work: () => Promise<void>) => Promise<void> {
-  const lastOf = new Map<string, Promise<void>>();
+export function turns(): (key: string, work: () => Promise<unknown>) => Promise<unknown> {
+  const lastOf = new Map<string, Promise<unknown>>();
   return (key, work) => {
     const done = (lastOf.get(key) ?? Promise.resolve()).then(work, work);
     lastOf.set(key, done);
