@@ -281,3 +281,18 @@ test("a question waits for those about the same thing, even if they fail, and fo
   await expect(first).rejects.toThrow("refused");
   expect(await second).toBe("a2");
 });
+
+test("a connection ends only after the questions in hand, so that none is overtaken on the next", async () => {
+  const question = { subject: "test.last", request: z.string(), reply: z.string() };
+  const [held, answerer] = [Promise.withResolvers(), connect()];
+  answer(answerer, question, async (text) => (text === "a" ? held.promise : text), { about: (text) => text });
+  await expect.poll(() => ask(bus, question, "b")).toBe("b");
+  const inHand = ask(bus, question, "a");
+  await ask(bus, question, "b");
+  const [{ nats: connection }, closed] = [answerer.session, answerer.close()];
+  await connection.flush();
+  await expect(ask(bus, question, "b")).rejects.toThrow("nobody answered");
+  held.resolve("done");
+  expect(await inHand).toBe("done");
+  await closed;
+});

@@ -76,10 +76,16 @@ export async function answerIn<Request, Reply>(
   const { subject } = question;
   const questions = nats.subscribe(subject, onlyIf ? {} : { queue: subject });
   using _ = addAbortListener(ended, () => questions.unsubscribe());
+  const inHand = new Set<Promise<void>>();
   for await (const message of questions) {
     // A stored message can be pulled to any subject of the puller's account, but it keeps its own.
     if (message.subject.split(".")[0] !== subject.split(".")[0]) continue;
-    if (atOnce || about) void respond(message);
+    if (about) {
+      const response = respond(message).finally(() => inHand.delete(response));
+      inHand.add(response);
+    } else if (atOnce) void respond(message);
     else await respond(message);
   }
+  // The next connection has turns of its own, and its questions must not overtake these.
+  await Promise.all(inHand);
 }
