@@ -93,10 +93,15 @@ export class Writer {
     write: () => Promise<KubeObject | undefined>,
   ) {
     const startMs = performance.now();
+    const noteTime = () => this.#throttle.noteWrite(performance.now() - startMs);
     try {
-      return await write().finally(() => this.#throttle.noteWrite(performance.now() - startMs));
+      const written = await write();
+      noteTime();
+      return written;
     } catch (error) {
+      // A failure is not timed: one team's hanging webhook would take workers from every other.
       if (!hasStatus(error, 409) && !(known && hasStatus(error, 404))) throw error;
+      noteTime();
       await this.#refresh(key, type, ref, known);
       return undefined;
     }
