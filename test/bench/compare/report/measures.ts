@@ -70,6 +70,13 @@ export const runsOf = (results, scenario, contender) =>
 export const spreadIn = (results, { scenario, of }, contender) =>
   spreadOf(runsOf(results, scenario, contender).map(of));
 
+/** Each machine, with the scenarios that it ran. */
+export const machinesIn = (results) =>
+  [...Map.groupBy(results, ({ machine }) => machine)].map(([machine, own]) => ({
+    machine,
+    scenarios: [...new Set(own.map(({ scenario }) => scenario))],
+  }));
+
 export const peersIn = (results) =>
   [...new Set(results.map(({ contender }) => contender))]
     .filter((name) => name !== "sluice" && name !== "floor")

@@ -63,6 +63,23 @@ test("a target without its figures is neither met nor missed", () => {
   expect(new Set(verdicts(SLUICE).map(({ met }) => met))).toEqual(new Set([undefined]));
 });
 
+test("runs from two machines give no verdict together, and the report says which ran what", () => {
+  const elsewhere = (run) => ({ ...run, machine: "8 cores" });
+  const met = (results) => verdict(results, "canary: until all are Healthy, s; sluice / floor").met;
+  const split = [...SLUICE, canary("floor", 7), elsewhere(idle({}))];
+  expect(met(split)).toBe(true);
+  expect(met([...SLUICE, elsewhere(canary("floor", 7))])).toBeUndefined();
+  expect(tables(split)).toContain("- On 2 cores: canary.\n- On 8 cores: idle.\n");
+});
+
+test("growth is judged only where both sizes ran on one machine, and neither failed", () => {
+  const burst = (scenario, seconds) => ({ ...canary("sluice", seconds), scenario });
+  const met = (...results) => verdict([burst("blue-green-x10", 100), ...results], "over blue-green").met;
+  expect(met(burst("blue-green", 10))).toBe(true);
+  expect(met({ ...burst("blue-green", 10), machine: "8 cores" })).toBeUndefined();
+  expect(met(burst("blue-green", 10), result("blue-green", "sluice", { failure: "It ended." }))).toBe(false);
+});
+
 test("the report gives medians, ranges, verdicts, breakdowns and failed runs", () => {
   const failed = result("canary", "peer", { failure: "It got stuck." });
   expect(tables([canary("floor", 5, 60), ...SLUICE, failed]).split("\n")).toEqual(

@@ -1,4 +1,4 @@
-import { ALL_MEASURES, contendersIn, runsOf, spreadIn } from "./measures.ts";
+import { ALL_MEASURES, contendersIn, machinesIn, runsOf, spreadIn } from "./measures.ts";
 import { figure, spreadOf } from "./statistics.ts";
 import { verdicts } from "./targets.ts";
 
@@ -41,9 +41,10 @@ export function tables(results) {
     met === undefined ? [label, "", target, "not measured"] : [label, figure(value), target, met ? "met" : "MISSED"],
   );
   const failures = results.filter(({ failure }) => failure);
-  const machines = [...new Set(results.map(({ machine }) => machine))].join("; ");
+  const machines = machinesIn(results).map(({ machine, scenarios }) => `- On ${machine}: ${scenarios.join(", ")}.`);
   const sections = [
-    `${results[0].rollouts} Rollouts, and ten times as many for x10, on ${machines}.`,
+    `${results[0].rollouts} Rollouts, and ten times as many for x10. A verdict needs all its runs from one machine.`,
+    machines.join("\n"),
     table(["median (range, runs)", ...contenders], figures),
     table(["Sluice", "figure", "target", "verdict"], judged),
     ...BURSTS.flatMap((scenario) => [

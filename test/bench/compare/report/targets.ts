@@ -1,21 +1,26 @@
-import { MEASURES, peersIn, spreadIn } from "./measures.ts";
+import { MEASURES, machinesIn, peersIn, spreadIn } from "./measures.ts";
 
 const { approval, withdrawal, blueGreen, canary, largeBlueGreen, idle, urgent, restart, largeRestart } = MEASURES;
 
-/** Sluice's figures against their targets, by medians. `met` is undefined without a figure, and false after a failed run. */
+/**
+ * Sluice's figures against their targets, by medians. `met` is undefined without a figure from a single machine, and false
+ * after a failed run.
+ */
 export function verdicts(results) {
   const median = (measure, contender = "sluice") => spreadIn(results, measure, contender)?.median ?? Number.NaN;
   const hasFailed = ({ scenario }) =>
     results.some((one) => one.failure && one.contender === "sluice" && one.scenario === scenario);
-  const judged = (measure, label, value, bound, limit) => {
+  const judged = (measures, label, figure, bound, limit) => {
+    const runs = results.filter((one) => measures.some(({ scenario }) => scenario === one.scenario));
+    const value = machinesIn(runs).length === 1 ? figure : Number.NaN;
     const holds = { "at most": value <= limit, under: value < limit, "at least": value >= limit, over: value > limit };
-    const met = Number.isNaN(value) ? undefined : holds[bound] && !hasFailed(measure);
+    const met = Number.isNaN(value) ? undefined : holds[bound] && !measures.some(hasFailed);
     return { label, value, target: `${bound} ${limit}`, met };
   };
-  const alone = (measure, ...target) => judged(measure, measure.label, median(measure), ...target);
+  const alone = (measure, ...target) => judged([measure], measure.label, median(measure), ...target);
   const never = (measure) =>
     judged(
-      measure,
+      [measure],
       `${measure.label}, in the worst run`,
       spreadIn(results, measure, "sluice")?.most ?? Number.NaN,
       "at most",
@@ -23,7 +28,7 @@ export function verdicts(results) {
     );
   const ratio = (measure, above, below, ...target) =>
     judged(
-      measure,
+      [measure],
       `${measure.label}; ${above} / ${below}`,
       median(measure, above) / median(measure, below),
       ...target,
@@ -31,7 +36,7 @@ export function verdicts(results) {
   const peers = peersIn(results);
   const againstPeers = (measure, limit) => peers.map((peer) => ratio(measure, "sluice", peer, "at most", limit));
   const growth = (small, large) =>
-    judged(large, `${large.label}; over ${small.scenario}`, median(large) / median(small), "at most", 11);
+    judged([small, large], `${large.label}; over ${small.scenario}`, median(large) / median(small), "at most", 11);
   const lead = (peer) => (peer.endsWith("-unthrottled") ? ["over", 1] : ["at least", 3]);
 
   return [
